@@ -1,0 +1,1 @@
+"""Evidence-based factual error correction."""

@@ -1,0 +1,98 @@
+"""Flags that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from fec_ray.settings import Pool, PoolSize, Resources
+
+_INPUT = "Input"
+_RESOURCES = "Resources (these never change a result)"
+
+Claims = Annotated[str, typer.Argument(metavar="CLAIMS", help="A file, folder, glob or URI of claims.")]
+Out = Annotated[str, typer.Option(help="A folder for Parquet shards, or a name ending in .jsonl or .csv.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Start again instead of resuming.")]
+Seed = Annotated[int, typer.Option(min=0, help="Seed for everything random.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Verifier = Annotated[str, typer.Option(help="An NLI or FEVER classifier: a Hub name, folder or URI.")]
+
+Index = Annotated[str | None, typer.Option(help="Retrieve evidence from this index, made by fec index.")]
+Retriever = Annotated[str, typer.Option(help="rerank, lexical, dense or module:Class.")]
+TopK = Annotated[int, typer.Option(min=1, max=100, help="Passages to retrieve for each claim.")]
+Gold = Annotated[
+    bool, typer.Option("--gold", help="Use gold evidence; with --index, look FEVER's pointers up in it.")
+]
+
+Limit = Annotated[
+    int | None, typer.Option(min=1, help="Stop after this many claims.", rich_help_panel=_INPUT)
+]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option("--label", help="Keep only claims with this label. Repeatable.", rich_help_panel=_INPUT),
+]
+ClaimColumn = Annotated[
+    str | None, typer.Option(help="The column that holds the claim.", rich_help_panel=_INPUT)
+]
+Encoding = Annotated[
+    str, typer.Option(help="The encoding of text files, such as cp1252.", rich_help_panel=_INPUT)
+]
+
+Workers = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N|MIN:MAX",
+        envvar="FEC_WORKERS",
+        help="Model workers. By default, one a core, or as many as the GPUs hold.",
+        rich_help_panel=_RESOURCES,
+    ),
+]
+RetrievalWorkers = Annotated[
+    str | None,
+    typer.Option(
+        metavar="N|MIN:MAX",
+        envvar="FEC_RETRIEVAL_WORKERS",
+        help="Retrieval workers.",
+        rich_help_panel=_RESOURCES,
+    ),
+]
+GpusPerWorker = Annotated[
+    float,
+    typer.Option(
+        min=0,
+        envvar="FEC_GPUS_PER_WORKER",
+        help="GPUs for each worker, such as 0.5.",
+        rich_help_panel=_RESOURCES,
+    ),
+]
+RetrievalGpusPerWorker = Annotated[
+    float | None,
+    typer.Option(
+        min=0,
+        envvar="FEC_RETRIEVAL_GPUS_PER_WORKER",
+        help="GPUs for each retrieval worker, if not --gpus-per-worker.",
+        rich_help_panel=_RESOURCES,
+    ),
+]
+Address = Annotated[
+    str | None,
+    typer.Option(
+        envvar=["FEC_ADDRESS", "RAY_ADDRESS"],
+        help="The Ray cluster to use. By default, Ray runs on this machine for the length of the command.",
+        rich_help_panel=_RESOURCES,
+    ),
+]
+
+
+def pool(workers: str | None, gpus_per_worker: float) -> Pool:
+    return Pool(PoolSize.parse(workers) if workers else None, gpus_per_worker)
+
+
+def resources(
+    workers: str | None,
+    gpus_per_worker: float,
+    address: str | None,
+    retrieval_workers: str | None = None,
+    retrieval_gpus_per_worker: float | None = None,
+) -> Resources:
+    retrieval_gpus = gpus_per_worker if retrieval_gpus_per_worker is None else retrieval_gpus_per_worker
+    return Resources(pool(workers, gpus_per_worker), pool(retrieval_workers, retrieval_gpus), address)

@@ -1,0 +1,1 @@
+"""The passage store and its indexes."""

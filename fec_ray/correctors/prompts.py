@@ -1,0 +1,51 @@
+"""What a trained corrector reads. Training and correction both render it here, so they cannot drift apart."""
+
+from enum import StrEnum
+
+from fec_ray.records import MaskedClaim
+from fec_ray.text.focus import Excerpt, focus
+from fec_ray.text.spelling import spell
+
+EVIDENCE_WORDS = 80
+SENTINELS = 100
+
+
+class InputFormat(StrEnum):
+    """Stored in a model's config.json under FORMAT_KEY."""
+
+    # The paper's: one numbered sentinel a masked word.
+    MASKED = "masked"
+    # The claim as it is, for correctors that find the error themselves.
+    PLAIN = "plain"
+
+
+FORMAT_KEY = "fec_input_format"
+
+
+def corrector_evidence(masked: MaskedClaim) -> list[Excerpt]:
+    return focus(masked.claim.text, masked.claim.evidence, EVIDENCE_WORDS, _approximate_words)
+
+
+def render_prompt(masked: MaskedClaim, input_format: InputFormat) -> str:
+    """The model answers with `spell` of the whole corrected sentence."""
+    claim = _with_sentinels(masked) if input_format is InputFormat.MASKED else spell(masked.claim.text)
+    evidence = " ### ".join(
+        f"title: {spell(excerpt.title)} context: {spell(excerpt.text)}"
+        for excerpt in corrector_evidence(masked)
+    )
+    return f"claim: {claim} evidence: {evidence}"
+
+
+def _with_sentinels(masked: MaskedClaim) -> str:
+    text, words = masked.claim.text, masked.words
+    pieces, position = [], 0
+    for number, index in enumerate(masked.mask):
+        pieces += [spell(text[position : words[index].start]), f"<extra_id_{number % SENTINELS}>"]
+        position = words[index].end
+    return " ".join(filter(None, [*pieces, spell(text[position:])]))
+
+
+def _approximate_words(text: str) -> int:
+    # Counting characters too bounds text that has few spaces.
+    spelled = spell(text)
+    return max(len(spelled.split()), len(spelled) // 8)

@@ -1,0 +1,7 @@
+"""Sizes past which input is refused. Each is far above real use; docs/formats.md lists them."""
+
+CLAIM_CHARACTERS = 2_000
+EVIDENCE_CHARACTERS = 1_000_000
+DOCUMENT_CHARACTERS = 200_000
+LINE_CHARACTERS = 16_000_000
+JSON_DEPTH = 50

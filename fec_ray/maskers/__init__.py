@@ -1,0 +1,1 @@
+"""Methods that pick the words of a claim to rewrite."""

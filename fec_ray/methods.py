@@ -1,0 +1,18 @@
+"""Turns a method's name into its class, importing nothing that goes unused."""
+
+import pkgutil
+from collections.abc import Mapping
+from typing import Any
+
+from fec_ray.errors import InputError
+
+
+def find_method(kind: str, name: str, table: Mapping[str, str]) -> Any:
+    """The class that `name` stands for: a row of `table`, or a user's own "module:Class"."""
+    target = table.get(name, name)
+    if ":" not in target:
+        raise InputError(f"unknown {kind} {name!r}; choose from {', '.join(table)}, or give module:Class")
+    try:
+        return pkgutil.resolve_name(target)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"cannot load the {kind} {name!r}: {error}") from error

@@ -1,0 +1,1 @@
+"""Scores for retrieval, masks and corrections."""

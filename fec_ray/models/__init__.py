@@ -1,0 +1,1 @@
+"""Checkpoints, devices and the runtimes that execute them."""

@@ -1,0 +1,170 @@
+"""The immutable values that pass between stages."""
+
+import json
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from fec_ray import limits
+from fec_ray.errors import ClaimError
+from fec_ray.text.edits import Edit, apply_edits
+from fec_ray.text.words import Word, find_words, has_words, hide_words
+
+
+class Label(StrEnum):
+    SUPPORTS = "SUPPORTS"
+    REFUTES = "REFUTES"
+    NOT_ENOUGH_INFO = "NOT ENOUGH INFO"
+
+
+class Status(StrEnum):
+    SUPPORTED = "supported"
+    CORRECTED = "corrected"
+    NEEDS_REVIEW = "needs_review"
+    # Only without the gate, where no verifier vouches for the claim.
+    UNCHANGED = "unchanged"
+
+
+class Reason(StrEnum):
+    """Why a claim needs review."""
+
+    NO_EVIDENCE = "no_evidence"
+    NO_RELEVANT_EVIDENCE = "no_relevant_evidence"
+    REFUTED_NO_FIX = "refuted_no_fix"
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A piece of evidence.
+
+    A FEVER pointer that has not been looked up has no text, and the `passage_id` "Page_id#line".
+    """
+
+    text: str
+    title: str = ""
+    passage_id: str = ""
+    source: str = ""
+    score: float | None = None
+
+    @property
+    def is_pointer(self) -> bool:
+        return not self.text and bool(self.passage_id)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A claim as typed, the evidence to weigh it against, and what its input row carried."""
+
+    text: str
+    evidence: tuple[Passage, ...] = ()
+    row: int = 0
+    id: str = ""
+    label: str | None = None
+    reference: str | None = None
+    gold_evidence: tuple[Passage, ...] = ()
+    # The user's other columns, as a JSON object.
+    extra: str = "{}"
+    # Where the row stands, as "file:line", for its reject.
+    origin: str = ""
+    # What an earlier `fec mask` gave this claim, where its output is the input.
+    given_mask: tuple[int, ...] | None = None
+    given_weights: tuple[float, ...] | None = None
+
+    def check(self, character_limit: int = limits.CLAIM_CHARACTERS) -> None:
+        """Raise ClaimError if no stage could use this claim."""
+        if len(self.text) > character_limit:
+            raise ClaimError(f"the text has {len(self.text):,} characters; the limit is {character_limit:,}")
+        if not has_words(self.text):
+            raise ClaimError("the claim has no words")
+        evidence = "".join(passage.title + passage.text for passage in self.evidence)
+        if len(evidence) > limits.EVIDENCE_CHARACTERS:
+            raise ClaimError(
+                f"the evidence has {len(evidence):,} characters; the limit is {limits.EVIDENCE_CHARACTERS:,}"
+            )
+        try:
+            (self.text + evidence).encode()
+        except UnicodeEncodeError:
+            raise ClaimError("the text holds half of a surrogate pair, which is not valid Unicode") from None
+
+
+@dataclass(frozen=True)
+class Reject:
+    """An input row that could not be used. `content` is the row, so that nothing is lost."""
+
+    row: int
+    file: str
+    line: int
+    reason: str
+    content: str = ""
+
+    @classmethod
+    def of(cls, claim: Claim, reason: str) -> "Reject":
+        file, _, line = claim.origin.rpartition(":")
+        content: dict[str, Any] = {"id": claim.id, "claim": claim.text}
+        return cls(claim.row, file, int(line or 0), reason, json.dumps(content, ensure_ascii=False))
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The verifier's probabilities, and the indices of the passages that it read."""
+
+    supports: float
+    refutes: float
+    not_enough_info: float
+    passages: tuple[int, ...] = ()
+
+    @property
+    def label(self) -> Label:
+        odds = dict(zip(Label, (self.supports, self.refutes, self.not_enough_info), strict=True))
+        return max(odds, key=odds.__getitem__)
+
+    @property
+    def score(self) -> float:
+        return max(self.supports, self.refutes, self.not_enough_info)
+
+
+@dataclass(frozen=True)
+class MaskedClaim:
+    """A claim and the words to rewrite. `mask` indexes `words`; `weights` has one number a word."""
+
+    claim: Claim
+    mask: tuple[int, ...] = ()
+    weights: tuple[float, ...] | None = None
+
+    @property
+    def words(self) -> list[Word]:
+        return find_words(self.claim.text)
+
+    @property
+    def masked_claim(self) -> str:
+        words = self.words
+        return hide_words(self.claim.text, [words[index] for index in self.mask], "[MASK]")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What became of a claim. `citations` index `claim.evidence`."""
+
+    claim: Claim
+    status: Status
+    edits: tuple[Edit, ...] = ()
+    reason: Reason | None = None
+    citations: tuple[int, ...] = ()
+    confidence: float | None = None
+
+    @property
+    def correction(self) -> str:
+        return apply_edits(self.claim.text, self.edits)
+
+
+@dataclass(frozen=True)
+class DocumentCorrection:
+    """What became of a text. `edits` hold offsets into `text`; each sentence's own are into that sentence."""
+
+    text: str
+    edits: tuple[Edit, ...]
+    sentences: tuple[Correction, ...]
+
+    @property
+    def correction(self) -> str:
+        return apply_edits(self.text, self.edits)

@@ -1,0 +1,89 @@
+"""Settings are plain values that travel to actors and into manifests; models never do."""
+
+import os
+from dataclasses import dataclass
+
+import platformdirs
+
+from fec_ray.errors import InputError
+
+# LIME asks its verifier dozens of times a claim and the gate a few times: docs/results.md compares the two.
+MASKING_VERIFIER = "cross-encoder/nli-MiniLM2-L6-H768"
+GATE_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+FILLER = "google-t5/t5-base"
+
+
+def fec_home() -> str:
+    """The path or URI that holds fever/, indexes/ and runs/."""
+    return (os.environ.get("FEC_HOME") or platformdirs.user_data_dir("fec-ray")).rstrip("/")
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    claim_column: str | None = None
+    encoding: str = "utf-8"
+    # Where a row has both gold and retrieved evidence, use the gold.
+    gold: bool = False
+    # Rows are whole texts with their sources, not single claims.
+    documents: bool = False
+
+
+@dataclass(frozen=True)
+class RetrievalSettings:
+    index: str
+    retriever: str = "rerank"
+    top_k: int = 2
+    # Look FEVER's pointers up instead of searching.
+    gold: bool = False
+
+
+@dataclass(frozen=True)
+class MaskSettings:
+    masker: str = "lime"
+    verifier: str = MASKING_VERIFIER
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class CorrectionSettings:
+    corrector: str = "default"
+    # None: the gate tries masks of its own; without the gate, the heuristic masker is used.
+    masker: str | None = None
+    verifier: str = GATE_VERIFIER
+    gate: bool = True
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class PoolSize:
+    minimum: int
+    maximum: int
+
+    @classmethod
+    def parse(cls, text: str) -> "PoolSize":
+        bounds = text.split(":")
+        if len(bounds) > 2 or not all(bound.strip().isdecimal() for bound in bounds):
+            raise InputError(f"a number of workers is N or MIN:MAX, not {text!r}")
+        size = cls(int(bounds[0]), int(bounds[-1]))
+        if not 1 <= size.minimum <= size.maximum:
+            raise InputError(f"a number of workers needs 1 <= MIN <= MAX, not {text!r}")
+        return size
+
+
+@dataclass(frozen=True)
+class Pool:
+    """One pool of actors. Without a size, it fills the cluster's cores, or its GPUs if it asks for any."""
+
+    size: PoolSize | None = None
+    gpus_per_worker: float = 0.0
+
+
+@dataclass(frozen=True)
+class Resources:
+    """Where work runs. None of this changes a result, so it may differ when a run resumes."""
+
+    workers: Pool = Pool()
+    retrieval: Pool = Pool()
+    address: str | None = None

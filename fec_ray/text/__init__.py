@@ -1,0 +1,1 @@
+"""Words, sentences and edits, with offsets into text as it was typed."""

@@ -1,0 +1,1 @@
+"""Training objectives: model, examples and loss."""

@@ -1,0 +1,1 @@
+"""The classifier that weighs a claim against evidence."""

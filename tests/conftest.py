@@ -1,0 +1,41 @@
+"""Every test module that uses Ray asks for the `shared_ray` fixture, or starts a head with `helpers.heads`."""
+
+import os
+import secrets
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# Ray reads these on import, which a test module may do before any fixture runs.
+os.environ.update(
+    RAY_USAGE_STATS_ENABLED="0",
+    RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
+    RAY_AUTH_TOKEN=secrets.token_hex(32),
+    AWS_EC2_METADATA_DISABLED="true",
+)
+for name in [name for name in os.environ if name.startswith("FEC_") and name != "FEC_DATA"] + ["RAY_ADDRESS"]:
+    os.environ.pop(name, None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_fec_home(tmp_path_factory):
+    os.environ["FEC_HOME"] = str(tmp_path_factory.mktemp("fec-home"))
+
+
+@pytest.fixture(scope="session")
+def shared_ray(private_fec_home):
+    from fec_ray.distributed.session import ray_session
+
+    with ray_session():
+        yield
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not (folder := os.environ.get("FEC_DATA")):
+        pytest.skip("set FEC_DATA to a folder that holds fever/ and pairs/")
+    return Path(folder)
