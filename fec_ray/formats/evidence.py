@@ -1,0 +1,103 @@
+"""Evidence in each of its accepted forms, as passages."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from fec_ray.errors import ClaimError
+from fec_ray.formats.entries import column_key, is_blank
+from fec_ray.formats.json_entries import check_depth
+from fec_ray.records import Passage
+from fec_ray.text import fever
+
+_FORMS = "a string, strings, [title, text] pairs, {title, text} objects or FEVER's pointers"
+
+
+def parse_evidence(value: Any, *, page_titles: bool = False) -> tuple[Passage, ...]:
+    """Raises ClaimError for any other form. With `page_titles`, titles are known to be FEVER's page ids."""
+    check_depth(value)
+    items = value if isinstance(value, list | tuple) and not _is_pointer(value) else [value]
+    passages: list[Passage] = []
+    pointers = set()
+    for passage in (passage for item in items for passage in _passages(item, page_titles)):
+        # Each of FEVER's annotators lists the same sentences again.
+        if passage.is_pointer and passage.passage_id not in pointers:
+            pointers.add(passage.passage_id)
+            passages.append(passage)
+        elif passage.text.strip():
+            passages.append(passage)
+    return tuple(passages)
+
+
+def readable(passage: Passage, page_title: bool = False) -> Passage:
+    """Undo FEVER's spelling where it shows. Anyone else's text and title stay as they are."""
+    tokenised = fever.is_tokenised(passage.text)
+    if tokenised:
+        passage = replace(passage, text=fever.readable_sentence(passage.text))
+    if page_title or fever.has_escapes(passage.title) or (tokenised and " " not in passage.title):
+        passage = replace(passage, title=fever.readable_title(passage.title))
+    return passage
+
+
+def _passages(item: Any, page_titles: bool) -> Iterator[Passage]:
+    match item:
+        case None:
+            return
+        case Passage():
+            yield item
+        case str():
+            yield readable(Passage(item))
+        case Mapping():
+            yield from _from_object({column_key(str(key)): item[key] for key in item}, page_titles)
+        case [str() | None as title, str() as text]:
+            yield readable(Passage(text, title or ""), page_titles)
+        case [*_, page, line] if _is_pointer(item):
+            yield from _pointer(page, line)
+        case [*inner]:
+            for part in inner:
+                yield from _passages(part, page_titles)
+        case _:
+            raise ClaimError(f"the evidence holds {item!r:.40}; give {_FORMS}")
+
+
+def _is_pointer(item: Any) -> bool:
+    match item:
+        case [int() | None, int() | None, str() | None, int() | None] | [str(), int()]:
+            return True
+    return False
+
+
+def _pointer(page: Any, line: Any) -> Iterator[Passage]:
+    # A claim with not enough information has a pointer to nowhere.
+    if page is None:
+        return
+    if not isinstance(page, str) or type(line) is not int or line < 0:
+        raise ClaimError(
+            f"the evidence points at page {page!r:.80}, line {line!r:.20}, which is no line number"
+        )
+    yield Passage("", fever.readable_title(page), fever.sentence_id(page, line))
+
+
+def _from_object(fields: Mapping[str, Any], page_titles: bool) -> Iterator[Passage]:
+    if is_blank(fields.get("text")) and {"page", "line"} <= fields.keys():
+        yield from _pointer(fields["page"], fields["line"])
+        return
+    if "text" not in fields:
+        raise ClaimError(f"an evidence object has no text, only: {', '.join(fields):.200}; give {_FORMS}")
+    score = fields.get("score")
+    passage = Passage(
+        _text(fields, "text"),
+        _text(fields, "title"),
+        _text(fields, "passage_id"),
+        _text(fields, "source"),
+        float(score) if isinstance(score, int | float) and abs(score) < 1e300 else None,
+    )
+    # A passage with these fields is our own output, and is readable already.
+    yield passage if {"passage_id", "source"} <= fields.keys() else readable(passage, page_titles)
+
+
+def _text(fields: Mapping[str, Any], name: str) -> str:
+    value = fields.get(name)
+    if isinstance(value, list | dict):
+        raise ClaimError(f"an evidence object's {name} is not a string")
+    return "" if value is None else str(value)
