@@ -1,1 +1,10 @@
 """The classifier that weighs a claim against evidence."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from fec_ray.records import Claim, Verdict
+
+
+class Verifier(Protocol):
+    def verify(self, claims: Sequence[Claim]) -> list[Verdict]: ...

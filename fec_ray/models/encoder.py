@@ -1,0 +1,87 @@
+"""Runs an encoder on the fastest runtime that keeps its results."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from tokenizers import Encoding
+
+from fec_ray.models.agreement import agrees, probe_inputs
+from fec_ray.models.checkpoints import Checkpoint
+from fec_ray.models.devices import has_gpu
+from fec_ray.models.onnx_encoder import OnnxEncoder
+from fec_ray.models.tokenization import EncoderTokenizer, Inputs, Text
+
+if TYPE_CHECKING:
+    from fec_ray.models.torch_encoder import Head
+
+# A CPU is fastest when a batch's activations stay in its cache; a GPU, when it is full.
+_CPU_BATCH_TOKENS = 768
+_GPU_BATCH_TOKENS = 32_768
+
+
+@dataclass(frozen=True)
+class Runtime:
+    name: str
+    run: Callable[[Inputs], np.ndarray]
+    on_gpu: bool = False
+
+
+class Encoder:
+    def __init__(self, checkpoint: Checkpoint, head: "Head", *, exact: bool = False) -> None:
+        """With `exact`, the model runs unchanged, in torch at full precision."""
+        self.tokenizer = EncoderTokenizer(checkpoint)
+        exported = None if exact or has_gpu() else self._exported(checkpoint, head)
+        if exported:
+            self.runtime = Runtime(f"onnx {exported.stem}", OnnxEncoder(exported).run)
+        else:
+            self.runtime = self._in_torch(checkpoint, head, exact)
+
+    def run(self, groups: Sequence[Sequence[Text]]) -> list[np.ndarray]:
+        """An array of outputs for each group. On a CPU no batch mixes groups, so none affects another."""
+        if not self.runtime.on_gpu:
+            return [self._run(group, _CPU_BATCH_TOKENS) for group in groups]
+        outputs = self._run([text for group in groups for text in group], _GPU_BATCH_TOKENS)
+        return np.split(outputs, list(accumulate(map(len, groups))))[:-1]
+
+    def _run(self, texts: Sequence[Text], batch_tokens: int) -> np.ndarray:
+        if not texts:
+            return np.empty((0, 1), np.float32)
+        encodings = self.tokenizer.encode(texts)
+        order = sorted(range(len(texts)), key=lambda index: len(encodings[index]))
+        batches = _batches([encodings[index] for index in order], batch_tokens)
+        outputs = np.concatenate([self.runtime.run(self.tokenizer.pad(batch)) for batch in batches])
+        return outputs[np.argsort(order)]
+
+    def _exported(self, checkpoint: Checkpoint, head: "Head") -> Path | None:
+        def export(folder: Path) -> None:
+            from fec_ray.models.onnx_export import export_checked
+
+            export_checked(checkpoint, head, self.tokenizer, folder)
+
+        return next(checkpoint.derived(f"onnx 1 {head}", export).glob("*.onnx"), None)
+
+    def _in_torch(self, checkpoint: Checkpoint, head: "Head", exact: bool) -> Runtime:
+        from fec_ray.models.torch_encoder import TorchEncoder
+
+        if not has_gpu():
+            return Runtime("torch fp32", TorchEncoder(checkpoint, head).run)
+        full = TorchEncoder(checkpoint, head).cuda()
+        if not exact:
+            half, probes = TorchEncoder(checkpoint, head).cuda().half(), probe_inputs(self.tokenizer)
+            if agrees(half.run(probes), full.run(probes)):
+                return Runtime("cuda fp16", half.run, on_gpu=True)
+        return Runtime("cuda fp32", full.run, on_gpu=True)
+
+
+def _batches(shortest_first: Sequence[Encoding], batch_tokens: int) -> Iterator[list[Encoding]]:
+    batch: list[Encoding] = []
+    for encoding in shortest_first:
+        if batch and (len(batch) + 1) * len(encoding) > batch_tokens:
+            yield batch
+            batch = []
+        batch.append(encoding)
+    yield batch

@@ -1,0 +1,74 @@
+"""Exports an encoder to ONNX, in the lowest precision that still agrees with torch."""
+
+import logging
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import onnxruntime
+import torch
+
+from fec_ray.models.agreement import agrees, probe_inputs
+from fec_ray.models.checkpoints import Checkpoint
+from fec_ray.models.int8 import quantise_products
+from fec_ray.models.onnx_encoder import OnnxEncoder
+from fec_ray.models.tokenization import EncoderTokenizer, Inputs
+from fec_ray.models.torch_encoder import Head, TorchEncoder
+
+logger = logging.getLogger(__name__)
+
+_ROUNDING_ONLY = 0.002
+
+
+def export_checked(
+    checkpoint: Checkpoint, head: Head, tokenizer: EncoderTokenizer, folder: Path, *, allow_int8: bool = True
+) -> None:
+    """Leave int8.onnx or fp32.onnx in `folder`, or nothing if the model only runs in torch."""
+    inputs = probe_inputs(tokenizer)
+    encoder = TorchEncoder(checkpoint, head, attention="eager")
+    reference = encoder.run(inputs)
+    full, small = folder / "fp32.onnx", folder / "int8.onnx"
+    try:
+        encoder.skip_unread_work()
+        _export(encoder, tokenizer.pad(tokenizer.encode([("Two texts", "of"), ("unequal", "")])), full)
+        del encoder
+        if allow_int8 and _quantise(full, small, inputs, reference):
+            full.unlink()
+        elif not agrees(OnnxEncoder(full).run(inputs), reference, _ROUNDING_ONLY):
+            raise ValueError("the export gives other results")
+    except Exception as error:  # The exporter and the runtime each have many errors of their own.
+        logger.info("%s runs in torch, as it does not export to ONNX: %.200s", checkpoint.name, error)
+        for file in folder.iterdir():
+            file.unlink()
+
+
+def _export(encoder: TorchEncoder, example: Inputs, path: Path) -> None:
+    traced = path.with_suffix(".traced")
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            encoder,
+            tuple(map(torch.from_numpy, example.values())),
+            str(traced),
+            input_names=list(example),
+            dynamic_axes={name: {0: "batch", 1: "tokens"} for name in example},
+            opset_version=17,
+            dynamo=False,
+        )
+    # Folding constants first leaves every weight a plain matrix. This level is the same on every CPU.
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.optimized_model_filepath = str(path)
+    options.log_severity_level = 4
+    onnxruntime.InferenceSession(str(traced), options, providers=["CPUExecutionProvider"])
+    traced.unlink()
+
+
+def _quantise(source: Path, target: Path, inputs: Inputs, reference: np.ndarray) -> bool:
+    model = onnx.load(source)
+    quantise_products(model)
+    onnx.save(model, target)
+    if agrees(OnnxEncoder(target).run(inputs), reference):
+        return True
+    target.unlink()
+    return False

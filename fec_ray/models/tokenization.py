@@ -1,0 +1,74 @@
+"""An encoder's tokenizer, loaded without importing torch."""
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Encoding, Tokenizer
+
+from fec_ray.errors import InputError
+from fec_ray.models.checkpoints import Checkpoint, import_transformers
+
+# Past this, attention costs more than further evidence adds.
+_MOST_TOKENS = 512
+
+Text = str | tuple[str, str]
+Inputs = dict[str, np.ndarray]
+
+
+class EncoderTokenizer:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        folder = checkpoint.derived("tokenizer 1", lambda target: _save(checkpoint, target))
+        facts = json.loads((folder / "facts.json").read_bytes())
+        self.mask_token: str = facts["mask_token"]
+        self.max_tokens: int = facts["max_tokens"]
+        self._pad_id: int = facts["pad_id"]
+        self._has_segments: bool = facts["has_segments"]
+        self._special = re.compile("|".join(map(re.escape, facts["special_tokens"])))
+        self._counter = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._encoder = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._encoder.enable_truncation(self.max_tokens)
+
+    def as_text(self, text: str) -> str:
+        """Break up the model's special tokens, so that in a user's text they are ordinary characters."""
+        return self._special.sub(lambda token: f"{token[0][0]} {token[0][1:]}", text)
+
+    def count(self, text: str) -> int:
+        return len(self._counter.encode(text, add_special_tokens=False))
+
+    def encode(self, texts: Sequence[Text]) -> list[Encoding]:
+        return list(self._encoder.encode_batch_fast(list(texts)))
+
+    def pad(self, encodings: Sequence[Encoding]) -> Inputs:
+        shape = len(encodings), max(map(len, encodings))
+        ids, attention, segments = np.full(shape, self._pad_id, np.int64), *np.zeros((2, *shape), np.int64)
+        for row, encoding in enumerate(encodings):
+            ids[row, : len(encoding)] = encoding.ids
+            attention[row, : len(encoding)] = 1
+            segments[row, : len(encoding)] = encoding.type_ids
+        inputs = {"input_ids": ids, "attention_mask": attention}
+        return inputs | {"token_type_ids": segments} if self._has_segments else inputs
+
+
+def _save(checkpoint: Checkpoint, folder: Path) -> None:
+    try:
+        tokenizer = import_transformers().AutoTokenizer.from_pretrained(checkpoint.folder)
+        backend = tokenizer.backend_tokenizer
+    except (OSError, ValueError, AttributeError) as error:
+        raise InputError(f"cannot load the tokenizer of {checkpoint.name}: {error}") from error
+    backend.no_padding()
+    backend.no_truncation()
+    backend.save(str(folder / "tokenizer.json"))
+    config = checkpoint.config()
+    # RoBERTa's family reserves two positions.
+    positions = config.get("max_position_embeddings", _MOST_TOKENS + 2) - 2
+    facts = {
+        "mask_token": tokenizer.mask_token or tokenizer.unk_token,
+        "max_tokens": min(tokenizer.model_max_length, positions, _MOST_TOKENS),
+        "pad_id": tokenizer.pad_token_id or config.get("pad_token_id") or 0,
+        "has_segments": "token_type_ids" in tokenizer.model_input_names,
+        "special_tokens": tokenizer.all_special_tokens,
+    }
+    (folder / "facts.json").write_text(json.dumps(facts))

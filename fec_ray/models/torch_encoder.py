@@ -1,0 +1,75 @@
+"""An encoder in torch: the reference on a CPU, the runtime on a GPU, and what is exported to ONNX."""
+
+from functools import partial
+from typing import Any, Literal
+
+import numpy as np
+import torch
+
+from fec_ray.errors import InputError
+from fec_ray.models.checkpoints import Checkpoint, import_transformers
+from fec_ray.models.tokenization import Inputs
+
+Head = Literal["logits", "mean", "first"]
+
+
+class TorchEncoder(torch.nn.Module):
+    def __init__(self, checkpoint: Checkpoint, head: Head, attention: str | None = None) -> None:
+        super().__init__()
+        transformers = import_transformers()
+        kind = transformers.AutoModelForSequenceClassification if head == "logits" else transformers.AutoModel
+        try:
+            self.model = kind.from_pretrained(
+                checkpoint.folder, dtype=torch.float32, attn_implementation=attention
+            )
+        except Exception as error:  # Each weight format has its own errors.
+            raise InputError(f"cannot load {checkpoint.name}: {str(error).partition(chr(10))[0]}") from error
+        self.head = head
+        self.eval()
+
+    def forward(self, input_ids: Any, attention_mask: Any, token_type_ids: Any = None) -> Any:
+        segments = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
+        output = self.model(input_ids=input_ids, attention_mask=attention_mask, **segments)
+        if self.head == "logits":
+            return output.logits
+        if self.head == "first":
+            return output.last_hidden_state[:, 0]
+        shares = attention_mask / attention_mask.sum(dim=1, keepdim=True)
+        return (output.last_hidden_state * shares[:, :, None]).sum(dim=1)
+
+    def run(self, inputs: Inputs) -> np.ndarray:
+        with torch.inference_mode():
+            tensors = {name: torch.from_numpy(array).to(self.model.device) for name, array in inputs.items()}
+            return np.asarray(self(**tensors).float().cpu())
+
+    def skip_unread_work(self) -> None:
+        """Leave out computation that the output does not depend on, where the model's layout is known."""
+        layers = getattr(getattr(self.model.base_model, "encoder", None), "layer", [])
+        for layer in layers:
+            attention = getattr(layer.attention, "self", None)
+            if getattr(attention, "share_att_key", False) and set(attention.pos_att_type) == {"c2p", "p2c"}:
+                attention.disentangled_attention_bias = partial(_nearby_position_bias, attention)
+        if layers and self.head != "mean" and hasattr(layers[-1].attention, "output"):
+            # Only the first position leaves the last layer.
+            layers[-1].attention.output.register_forward_pre_hook(
+                lambda _, states: tuple(state[:, :1] for state in states)
+            )
+
+
+def _nearby_position_bias(
+    attention: Any, query: Any, key: Any, distances: Any, embeddings: Any, scale_factor: int
+) -> Any:
+    """DeBERTa's position scores, against the distances that occur in the text instead of all 512."""
+    heads, span, width = attention.num_attention_heads, attention.pos_ebd_size, attention.attention_head_size
+    length = query.size(1)
+    places = (distances.reshape(1, 1, length, length).long() + span).clamp(0, 2 * span - 1)
+    low, high = places.min(), places.max() + 1
+
+    def scores(states: Any, projection: Any, picks: Any) -> Any:
+        positions = projection(embeddings[: 2 * span]).view(-1, heads, width).permute(1, 2, 0)
+        against_each = states.view(-1, heads, length, width) @ positions[:, :, low:high]
+        return against_each.gather(-1, (picks - low).expand(against_each.size(0), heads, length, length))
+
+    to_position = scores(query, attention.key_proj, places)
+    from_position = scores(key, attention.query_proj, places.transpose(-1, -2)).transpose(-1, -2)
+    return (to_position + from_position).view(-1, length, length) / (width * scale_factor) ** 0.5

@@ -1,0 +1,73 @@
+"""Any Hugging Face NLI or FEVER classifier as a verifier. It reads the evidence first, then the claim."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fec_ray.errors import ClaimError
+from fec_ray.models.checkpoints import find_checkpoint
+from fec_ray.models.encoder import Encoder
+from fec_ray.records import Claim, Label, Verdict
+from fec_ray.text.focus import focus, join_excerpts
+from fec_ray.verifier.labels import output_labels
+
+# Verifiers are trained on a few sentences, and every pass pays for each token.
+_EVIDENCE_TOKENS = 160
+_LEAST_EVIDENCE_TOKENS = 32
+# Separators, and room for a correction or for mask tokens to be longer than the claim.
+_SPARE_TOKENS = 24
+
+
+@dataclass(frozen=True)
+class Premise:
+    """The part of a claim's evidence that the verifier reads, and the passages that it comes from."""
+
+    text: str
+    passages: tuple[int, ...]
+
+
+class ClassifierVerifier:
+    def __init__(self, name: str, *, exact: bool = False) -> None:
+        checkpoint = find_checkpoint(name)
+        self.labels = output_labels(checkpoint)
+        self.encoder = Encoder(checkpoint, "logits", exact=exact)
+        self.tokenizer = self.encoder.tokenizer
+
+    def verify(self, claims: Sequence[Claim]) -> list[Verdict]:
+        questions = [(self.premise(claim), [claim.text]) for claim in claims]
+        return [verdict for (verdict,) in self.weigh(questions)]
+
+    def premise(self, claim: Claim) -> Premise:
+        tokens = self._count(claim.text)
+        room = self.tokenizer.max_tokens - _SPARE_TOKENS - tokens
+        if room < _LEAST_EVIDENCE_TOKENS:
+            limit = tokens + room - _LEAST_EVIDENCE_TOKENS
+            raise ClaimError(f"the claim has {tokens} tokens; the verifier takes at most {limit}")
+        excerpts = focus(claim.text, claim.evidence, min(room, _EVIDENCE_TOKENS), self._count)
+        passages = tuple(dict.fromkeys(excerpt.passage for excerpt in excerpts))
+        return Premise(self.tokenizer.as_text(join_excerpts(excerpts)), passages)
+
+    def weigh(self, questions: Sequence[tuple[Premise, Sequence[str]]]) -> list[list[Verdict]]:
+        """For each premise, a verdict on each of its texts. An empty premise supports and refutes nothing."""
+        as_text = self.tokenizer.as_text
+        asked = [(premise, list(map(as_text, texts)) if premise.text else []) for premise, texts in questions]
+        return [
+            [self._verdict(row, premise) for row in logits]
+            if premise.text
+            else [Verdict(0, 0, 1)] * len(texts)
+            for (premise, texts), logits in zip(questions, self.logits(asked), strict=True)
+        ]
+
+    def logits(self, questions: Sequence[tuple[Premise, Sequence[str]]]) -> list[np.ndarray]:
+        """Raw outputs, in the order of `labels`. Here the texts may hold the mask token."""
+        return self.encoder.run([[(premise.text, text) for text in texts] for premise, texts in questions])
+
+    def _count(self, text: str) -> int:
+        return self.tokenizer.count(self.tokenizer.as_text(text))
+
+    def _verdict(self, logits: np.ndarray, premise: Premise) -> Verdict:
+        odds = np.exp(logits.astype(np.float64) - logits.max())
+        shares = dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
+        supports, refutes, not_enough_info = (shares.get(label, 0.0) for label in Label)
+        return Verdict(supports, refutes, not_enough_info, premise.passages)
