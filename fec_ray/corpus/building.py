@@ -1,0 +1,70 @@
+"""The steps of building an index that run in one process. Each streams, and may be run again after a kill."""
+
+import json
+import logging
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO
+
+from fec_ray.corpus import layout
+from fec_ray.corpus.lexical import write_lexical
+from fec_ray.corpus.pages import Page, read_pages
+from fec_ray.corpus.passages import split_pages
+from fec_ray.corpus.settings import IndexSettings
+from fec_ray.corpus.sources import CorpusFile
+from fec_ray.corpus.store import PassageStore, write_passages
+from fec_ray.errors import InputError
+from fec_ray.formats.storage import Location
+
+logger = logging.getLogger(__name__)
+
+_SKIPS_LOGGED = 20
+_PAGES_BETWEEN_LINES = 100_000
+
+
+def store_passages(files: Sequence[CorpusFile], settings: IndexSettings, index: Location) -> dict[str, int]:
+    """Returns the counts of pages, passages and what was skipped."""
+    counts = Counter(pages=0, skipped=0)
+    (index / layout.PASSAGES).delete()
+    with (index / layout.SKIPPED).create() as skipped:
+        pages = _usable_pages(files, settings.encoding, counts, skipped)
+        counts["passages"] = write_passages(split_pages(pages, settings.passages), index / layout.PASSAGES)
+    if not counts["passages"]:
+        raise InputError("the corpus holds no text that can be indexed")
+    return dict(counts)
+
+
+def index_words(count: int, index: Location) -> None:
+    passages = PassageStore(index / layout.PASSAGES).scan(0, count)
+    folder = index / layout.LEXICAL
+    folder.delete()
+    if folder.is_local:
+        folder.make_folder()
+        write_lexical(passages, Path(folder.path))
+        return
+    # tantivy writes only to a local disk.
+    with tempfile.TemporaryDirectory(prefix="fec-ray-lexical-") as scratch:
+        write_lexical(passages, Path(scratch))
+        Location.of(scratch).copy_to(folder)
+
+
+def _usable_pages(
+    files: Sequence[CorpusFile], encoding: str, counts: Counter[str], skipped: IO[bytes]
+) -> Iterator[Page]:
+    for number, file in enumerate(files, start=1):
+        for page in read_pages(file, encoding):
+            if isinstance(page, Page):
+                counts["pages"] += 1
+                if counts["pages"] % _PAGES_BETWEEN_LINES == 0:
+                    logger.info(
+                        "Reading: %s pages, file %d of %d", f"{counts['pages']:,}", number, len(files)
+                    )
+                yield page
+            else:
+                counts["skipped"] += 1
+                skipped.write(json.dumps(asdict(page)).encode() + b"\n")
+                if counts["skipped"] <= _SKIPS_LOGGED:
+                    logger.warning("Skipped: %s", page)

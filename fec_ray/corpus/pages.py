@@ -1,0 +1,156 @@
+"""Corpus files into pages of numbered sentences."""
+
+import unicodedata
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import IO, Any
+
+from fec_ray.corpus import prose
+from fec_ray.corpus.sources import CORPUS_SUFFIXES, CorpusFile
+from fec_ray.errors import ClaimError, InputError
+from fec_ray.formats.claim_fields import as_json
+from fec_ray.formats.documents import read_text
+from fec_ray.formats.entries import BadEntry, column_key, is_blank
+from fec_ray.formats.evidence import readable
+from fec_ray.formats.files import is_hidden, open_bytes, suffix
+from fec_ray.formats.tables import TABLE_SUFFIXES, read_entries
+from fec_ray.records import Passage
+from fec_ray.text import fever
+
+NAME_CHARACTERS = 1_000
+
+
+@dataclass(frozen=True)
+class Page:
+    id: str
+    title: str
+    source: str
+    # Line number and sentence.
+    sentences: list[tuple[int, str]]
+    # The sentences are still in FEVER's spelling.
+    tokenised: bool = False
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A record that was not indexed, or with no line, a file."""
+
+    file: str
+    line: int | None
+    reason: str
+
+    def __str__(self) -> str:
+        if self.line is not None:
+            return f"{self.file}:{self.line}: {self.reason}"
+        return self.reason if self.file in self.reason else f"{self.file}: {self.reason}"
+
+
+def read_pages(file: CorpusFile, encoding: str) -> Iterator[Page | Skipped]:
+    """Raises InputError only for an unreadable file that the user named."""
+    try:
+        yield from _pages(file, encoding)
+    except InputError as error:
+        if file.named:
+            raise
+        yield Skipped(str(file.location), None, str(error))
+
+
+def _pages(file: CorpusFile, encoding: str) -> Iterator[Page | Skipped]:
+    source, ending = str(file.location), suffix(file.name)
+    if not file.is_supported:
+        raise InputError(f"{source} is not a corpus file, whose name ends in {', '.join(CORPUS_SUFFIXES)}")
+    if ending not in (*TABLE_SUFFIXES, ".zip"):
+        yield _document_page(file, encoding)
+        return
+    with open_bytes(file.location) as stream:
+        if ending == ".zip":
+            yield from _zipped_pages(stream, source, encoding)
+        else:
+            yield from _record_pages(stream, file.location.path, source, encoding)
+
+
+def _document_page(file: CorpusFile, encoding: str) -> Page | Skipped:
+    text = read_text(file.location, encoding)
+    is_markdown = suffix(file.name) in (".md", ".markdown")
+    title, paragraphs = prose.split_title(
+        (prose.markdown_paragraphs if is_markdown else prose.paragraphs)(text)
+    )
+    if not (sentences := list(enumerate(prose.sentences(paragraphs)))):
+        return Skipped(str(file.location), None, "it holds no text")
+    stem = PurePosixPath(file.name.removesuffix(".gz")).stem
+    return Page(file.name, title or stem.replace("_", " "), str(file.location), sentences)
+
+
+def _zipped_pages(stream: IO[bytes], source: str, encoding: str) -> Iterator[Page | Skipped]:
+    with zipfile.ZipFile(stream) as archive:
+        for name in sorted(archive.namelist()):
+            if name.endswith("/") or any(map(is_hidden, name.split("/"))):
+                continue
+            if not name.lower().endswith(TABLE_SUFFIXES):
+                yield Skipped(
+                    f"{source}/{name}", None, "only files of records are read from a zip; unpack it"
+                )
+                continue
+            try:
+                member = archive.open(name)
+            except (RuntimeError, NotImplementedError) as error:  # A password, or an unknown compression.
+                raise InputError(f"cannot read {source}: {error}") from error
+            with member:
+                yield from _record_pages(member, f"{source}/{name}", f"{source}/{name}", encoding)
+
+
+def _record_pages(stream: IO[bytes], path: str, source: str, encoding: str) -> Iterator[Page | Skipped]:
+    for entry in read_entries(stream, path, encoding, ["text"]):
+        if isinstance(entry, BadEntry):
+            yield Skipped(source, entry.line, entry.reason)
+            continue
+        fields = {column_key(name): value for name, value in entry.fields.items()}
+        try:
+            if isinstance(fields.get("lines"), str) and "id" in fields and "title" not in fields:
+                page = _fever_page(fields, source)
+            else:
+                page = _titled_page(fields, source, f"{path.rpartition('/')[2]}:{entry.line}")
+            as_json([page.id, page.title, page.sentences])
+        except ClaimError as error:
+            yield Skipped(source, entry.line, str(error))
+            continue
+        # FEVER's dump has thousands of pages with no sentence, which are no fault.
+        if page.sentences:
+            yield page
+
+
+def _fever_page(fields: dict[str, Any], source: str) -> Page:
+    sentences: dict[int, str] = {}
+    for line in fields["lines"].split("\n"):
+        # After the sentence come the words and targets of its links. A line with no number continues those.
+        number, _, rest = line.partition("\t")
+        sentence = rest.partition("\t")[0].strip()
+        if number.isdecimal() and len(number) < 10 and sentence:
+            sentences.setdefault(int(number), sentence)
+    page_id = _name(fields, "id")
+    return Page(page_id, fever.readable_title(page_id), source, sorted(sentences.items()), tokenised=True)
+
+
+def _titled_page(fields: dict[str, Any], source: str, place: str) -> Page:
+    if "text" not in fields:
+        raise ClaimError(f"the record has no text, only: {', '.join(fields)!a:.300}")
+    text = fields["text"]
+    if isinstance(text, list) and all(isinstance(part, str) for part in text):
+        text = "\n\n".join(text)
+    if not isinstance(text, str):
+        raise ClaimError("the record's text is not a string")
+    as_json(text)
+    page = readable(Passage(text, _name(fields, "title")))
+    if not (sentences := list(enumerate(prose.sentences(prose.paragraphs(page.text))))):
+        raise ClaimError("the record's text has no words")
+    page_id = _name(fields, "id") or _name(fields, "title").replace(" ", "_") or place
+    return Page(page_id, page.title, source, sentences)
+
+
+def _name(fields: dict[str, Any], key: str) -> str:
+    value = fields.get(key)
+    if isinstance(value, list | dict) or len(name := "" if is_blank(value) else str(value)) > NAME_CHARACTERS:
+        raise ClaimError(f"the record's {key} is not a string of at most {NAME_CHARACTERS:,} characters")
+    return unicodedata.normalize("NFC", name.strip())

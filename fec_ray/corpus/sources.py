@@ -1,0 +1,123 @@
+"""The files of a corpus, and whether they have changed since they were indexed."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from fec_ray.errors import InputError
+from fec_ray.formats.documents import DOCUMENT_SUFFIXES
+from fec_ray.formats.files import expand, is_hidden, suffix
+from fec_ray.formats.manifest import MANIFEST, fingerprint_files
+from fec_ray.formats.storage import Location
+from fec_ray.formats.tables import TABLE_SUFFIXES
+
+CORPUS_SUFFIXES = (*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES, ".zip")
+
+
+@dataclass(frozen=True)
+class CorpusFile:
+    location: Location
+    # Its path below the folder that was named.
+    name: str
+    # A file that the user named must be readable; one that was only found may be skipped.
+    named: bool
+
+    @property
+    def is_supported(self) -> bool:
+        return suffix(self.name) in CORPUS_SUFFIXES
+
+
+def corpus_files(corpus: Sequence[str]) -> list[CorpusFile]:
+    """Every file below these paths, globs and URIs, once. Folders that fec-ray wrote are left out."""
+    files: dict[Location, CorpusFile] = {}
+    for source in corpus:
+        for match in expand(source):
+            for file in _below(match, "") if match.is_folder() else [_alone(match, source)]:
+                files.setdefault(file.location, file)
+    return list(files.values())
+
+
+def _alone(file: Location, source: str) -> CorpusFile:
+    return CorpusFile(file, file.name, named=file == Location.of(source))
+
+
+def _below(folder: Location, prefix: str) -> Iterator[CorpusFile]:
+    if (folder / MANIFEST).exists():
+        return
+    for child in folder.children():
+        if is_hidden(child.name):
+            continue
+        if child.is_folder():
+            yield from _below(child, f"{prefix}{child.name}/")
+        else:
+            yield CorpusFile(child, prefix + child.name, named=False)
+
+
+class FileState(BaseModel, frozen=True):
+    name: str
+    size: int | None
+    modified_ns: int | None
+    fingerprint: str
+
+
+class CorpusState(BaseModel, frozen=True):
+    """What was indexed: the arguments, made absolute, and each file by its path or URI."""
+
+    corpus: list[str]
+    files: dict[str, FileState]
+
+    @classmethod
+    def of(cls, corpus: Sequence[str], files: Sequence[CorpusFile]) -> "CorpusState":
+        states = {}
+        for file in files:
+            if file.is_supported:
+                info = file.location.info()
+                states[str(file.location)] = FileState(
+                    name=file.name, size=info.size, modified_ns=info.mtime_ns, fingerprint=_fingerprint(file)
+                )
+        return cls(corpus=[str(Location.of(source)) for source in corpus], files=states)
+
+    @property
+    def fingerprint(self) -> str:
+        """Names count, as they become titles and ids. The folder above them does not."""
+        contents = [(state.name, state.fingerprint) for state in self.files.values()]
+        return hashlib.sha256(json.dumps(contents).encode()).hexdigest()
+
+    def changes(self) -> list[str]:
+        """How local files differ now. A corpus that is nowhere on this machine has not changed."""
+        now: dict[str, CorpusFile] = {}
+        for source in self.corpus:
+            if Location(source).is_local:
+                now |= {str(file.location): file for file in _files_left(source) if file.is_supported}
+        if not now:
+            return []
+        gone = [name for name in self.files if name not in now and Location(name).is_local]
+        return [
+            *(f"{name} is new" for name in now if name not in self.files),
+            *(f"{name} has changed" for name in now if name in self.files and self._differs(now[name])),
+            *(f"{name} is gone" for name in gone),
+        ]
+
+    def _differs(self, file: CorpusFile) -> bool:
+        then, now = self.files[str(file.location)], file.location.info()
+        if now.size != then.size:
+            return True
+        return bool(now.mtime_ns != then.modified_ns and _fingerprint(file) != then.fingerprint)
+
+
+def _files_left(source: str) -> list[CorpusFile]:
+    try:
+        return corpus_files([source])
+    except (InputError, OSError):
+        return []
+
+
+def _fingerprint(file: CorpusFile) -> str:
+    try:
+        return fingerprint_files([file.location])
+    except OSError:
+        # Reading it for its pages will name the cause.
+        return ""

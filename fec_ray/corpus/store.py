@@ -1,0 +1,85 @@
+"""Passages by number, in uncompressed Arrow files that every process on a node maps and shares."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+import pyarrow as pa
+
+from fec_ray.corpus.parts import list_parts, part_file
+from fec_ray.formats.storage import Location
+from fec_ray.records import Passage
+
+# A batch is one worker's shard of embedding: some ten seconds on a core.
+BATCH_PASSAGES = 2_048
+PART_BATCHES = 128
+
+_SCHEMA = pa.schema(
+    [
+        ("passage_id", pa.string()),
+        ("title", pa.string()),
+        ("text", pa.string()),
+        # An index into `sources`, which only a batch's first row has: paths are longer than sentences.
+        ("source", pa.int16()),
+        ("sources", pa.list_(pa.string())),
+    ]
+)
+
+
+def write_passages(passages: Iterable[Passage], folder: Location) -> int:
+    """Returns how many there were."""
+    stream, count = iter(passages), 0
+    batches = iter(lambda: list(islice(stream, BATCH_PASSAGES)), [])
+    for first in batches:
+        with part_file(folder, count, ".arrow").create() as file, pa.ipc.new_file(file, _SCHEMA) as writer:
+            for batch in chain([first], islice(batches, PART_BATCHES - 1)):
+                writer.write_batch(_to_arrow(batch))
+                count += len(batch)
+    return count
+
+
+class PassageStore:
+    def __init__(self, folder: Location) -> None:
+        self._parts = list_parts(folder)
+        self._firsts = list(self._parts)
+        self._open: dict[int, tuple[pa.RecordBatchFileReader, int]] = {}
+
+    def __getitem__(self, number: int) -> Passage:
+        batch, offset = self._find(number)
+        passage_id, title, text, source = (batch.column(column)[offset].as_py() for column in range(4))
+        return Passage(text, title, passage_id, batch["sources"][0][source].as_py())
+
+    def batch_from(self, number: int) -> list[Passage]:
+        """This passage and the rest of its batch."""
+        batch, offset = self._find(number)
+        sources = batch["sources"][0].as_py()
+        rows = zip(*(column[offset:].to_pylist() for column in batch.columns[:4]), strict=True)
+        return [Passage(text, title, passage_id, sources[source]) for passage_id, title, text, source in rows]
+
+    def scan(self, start: int, stop: int) -> Iterator[Passage]:
+        while start < stop:
+            batch = self.batch_from(start)[: stop - start]
+            yield from batch
+            start += len(batch)
+
+    def _find(self, number: int) -> tuple[pa.RecordBatch, int]:
+        first = self._firsts[bisect_right(self._firsts, number) - 1]
+        if first not in self._open:
+            part = self._parts[first]
+            reader = pa.ipc.open_file(pa.memory_map(part.path) if part.is_local else part.open())
+            self._open[first] = reader, reader.get_batch(0).num_rows
+        reader, batch_rows = self._open[first]
+        batch, offset = divmod(number - first, batch_rows)
+        return reader.get_batch(batch), offset
+
+
+def _to_arrow(passages: list[Passage]) -> pa.RecordBatch:
+    sources: dict[str, int] = {}
+    columns = {
+        "passage_id": [passage.passage_id for passage in passages],
+        "title": [passage.title for passage in passages],
+        "text": [passage.text for passage in passages],
+        "source": [sources.setdefault(passage.source, len(sources)) for passage in passages],
+        "sources": [list(sources), *[None] * (len(passages) - 1)],
+    }
+    return pa.record_batch(columns, _SCHEMA)

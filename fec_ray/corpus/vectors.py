@@ -1,0 +1,36 @@
+"""Passage vectors on their way from the workers into FAISS, one file a shard."""
+
+import io
+
+import numpy as np
+
+from fec_ray.corpus.parts import part_file
+from fec_ray.corpus.passages import titled_text
+from fec_ray.corpus.store import PassageStore
+from fec_ray.formats.storage import Location
+from fec_ray.models.embedder import Embedder
+
+
+class ShardEmbedder:
+    """Embeds the batch of passages that starts at a given number."""
+
+    def __init__(self, encoder: str, passages: Location, vectors: Location) -> None:
+        self._embedder = Embedder(encoder)
+        self._store = PassageStore(passages)
+        self._folder = vectors
+
+    def __call__(self, first: int) -> int:
+        texts = [titled_text(passage) for passage in self._store.batch_from(first)]
+        write_vectors(self._embedder.embed_passages(texts), self._folder, first)
+        return len(texts)
+
+
+def write_vectors(vectors: np.ndarray, folder: Location, first: int) -> None:
+    content = io.BytesIO()
+    # Half precision moves a cosine by about 0.0001, and halves the disk that a build needs.
+    np.save(content, vectors.astype(np.float16), allow_pickle=False)
+    part_file(folder, first, ".npy").write_bytes(content.getvalue())
+
+
+def read_vectors(file: Location) -> np.ndarray:
+    return np.load(io.BytesIO(file.read_bytes()), allow_pickle=False).astype(np.float32)
