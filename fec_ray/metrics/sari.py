@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fec_ray.metrics.ngrams import Ngrams, count_ngrams, tokenise
-
-_ORDERS = (1, 2, 3, 4)
+from fec_ray.metrics.ngrams import Ngrams, count_ngrams
 
 # A precision or recall as (credit, number of distinct n-grams), so that 0/0 can be valued afterwards.
 _Ratio = tuple[float, int]
@@ -26,17 +24,12 @@ class Sari:
 
 def sari(source: str, prediction: str, reference: str, *, empty: float = 0.0) -> Sari:
     """`empty` is the value of a precision or recall of 0/0: 0 in Xu's script, 1 in Hugging Face's."""
-    return sari_by_convention(tokenise(source), tokenise(prediction), tokenise(reference), [empty])[0]
+    return sari_by_convention(source, prediction, reference, [empty])[0]
 
 
-def sari_by_convention(
-    source: Sequence[str], prediction: Sequence[str], reference: Sequence[str], empties: Sequence[float]
-) -> list[Sari]:
-    """SARI of tokenised sentences for each value of 0/0, counting n-grams once."""
-    ratios = [
-        _ratios(*(count_ngrams(tokens, order) for tokens in (source, prediction, reference)))
-        for order in _ORDERS
-    ]
+def sari_by_convention(source: str, prediction: str, reference: str, empties: Sequence[float]) -> list[Sari]:
+    """SARI for each value of 0/0, at the cost of one."""
+    ratios = list(map(_ratios, count_ngrams(source), count_ngrams(prediction), count_ngrams(reference)))
     return [_average(ratios, empty) for empty in empties]
 
 

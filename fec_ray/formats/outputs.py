@@ -1,0 +1,144 @@
+"""A finished run's rows, or another system's JSON Lines, read back for scoring."""
+
+from collections.abc import Iterator, Sequence
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
+from typing_extensions import TypedDict
+
+from fec_ray.errors import ClaimError, InputError
+from fec_ray.formats.claim_fields import ColumnError, claim_from_entry
+from fec_ray.formats.entries import BadEntry, Entry
+from fec_ray.formats.files import open_bytes
+from fec_ray.formats.manifest import Manifest, read_manifest, require_manifest
+from fec_ray.formats.rows import CLAIM_SCHEMA, Row, claim_row
+from fec_ray.formats.storage import Location
+from fec_ray.formats.tables import read_entries
+from fec_ray.settings import ReadSettings
+
+_BATCH_ROWS = 512
+_CLAIM_FIELDS = frozenset(CLAIM_SCHEMA.names)
+_checked = with_config(ConfigDict(extra="allow", allow_inf_nan=False, coerce_numbers_to_str=True))
+
+
+@_checked
+class _Passage(TypedDict):
+    passage_id: str
+    source: str
+    title: str
+    text: str
+    score: float | None
+
+
+@_checked
+class _Edit(TypedDict):
+    start: int
+    end: int
+    replacement: str
+
+
+@_checked
+class _Claim(TypedDict):
+    row: int
+    id: str
+    claim: str
+    evidence: list[_Passage]
+    label: str | None
+    reference: str | None
+    gold_evidence: list[_Passage]
+
+
+@_checked
+class _Result(_Claim, total=False):
+    words: list[str] | None
+    mask: list[int] | None
+    weights: list[float] | None
+    correction: str | None
+    status: str | None
+    reason: str | None
+    edits: list[_Edit] | None
+    citations: list[int] | None
+    confidence: float | None
+    prediction: str | None
+    score: float | None
+
+
+@_checked
+class _Row(_Result, total=False):
+    sentences: list[_Result] | None
+
+
+_ROW = TypeAdapter(_Row)
+
+
+def run_manifest(out: str) -> Manifest | None:
+    """The manifest of a finished run; None for a .jsonl file that stands alone."""
+    location = Location.of(out)
+    if location.is_folder():
+        return require_manifest(location, "run")
+    beside = location.plus(".run")
+    manifest = read_manifest(beside) and require_manifest(beside, "run")
+    if not location.exists():
+        raise InputError(f"there is nothing at {location}")
+    if not location.name.lower().endswith(".jsonl"):
+        raise InputError(f"{location} is neither a run's folder nor a .jsonl file")
+    return manifest
+
+
+def read_rows(out: str) -> Iterator[Row]:
+    """Rows with at least the fields of CLAIM_SCHEMA. A folder's come shard by shard, not in input order."""
+    run_manifest(out)
+    location = Location.of(out)
+    return _shard_rows(location) if location.is_folder() else _line_rows(location)
+
+
+def name_outputs(outs: Sequence[str]) -> dict[str, str]:
+    """Each distinct output under the shortest ending of its path that tells it from the others."""
+    locations = {Location.of(out): out for out in outs}
+    paths = [location.path.split("/") for location in locations]
+    for depth in range(1, max(map(len, paths), default=0) + 1):
+        names = ["/".join(path[-depth:]) for path in paths]
+        if len(set(names)) == len(names):
+            return dict(zip(names, locations.values(), strict=True))
+    raise InputError("give at least one output, and no two with the same path")
+
+
+def _shard_rows(folder: Location) -> Iterator[Row]:
+    for shard in folder.children():
+        if shard.name.startswith("part-") and shard.name.endswith(".parquet"):
+            try:
+                with open_bytes(shard) as stream:
+                    for batch in pq.ParquetFile(stream).iter_batches(_BATCH_ROWS):
+                        yield from batch.to_pylist()
+            except pa.ArrowInvalid as error:
+                raise InputError(f"{shard} is damaged: {error}") from error
+
+
+def _line_rows(file: Location) -> Iterator[Row]:
+    """A bad row is an error: a score over the other rows would mislead."""
+    with open_bytes(file) as stream:
+        for place, entry in enumerate(read_entries(stream, file.path, "utf-8", ["claim"])):
+            try:
+                yield _checked_row(entry, place)
+            except ClaimError as error:
+                raise InputError(f"{file}, line {entry.line}: {error}") from None
+
+
+def _checked_row(entry: Entry | BadEntry, place: int) -> Row:
+    if isinstance(entry, BadEntry):
+        raise ClaimError(entry.reason)
+    fields = entry.fields
+    try:
+        if not fields.keys() >= _CLAIM_FIELDS:
+            fields = fields | claim_row(claim_from_entry(entry, place, "", ReadSettings()))
+        row: Row = dict(_ROW.validate_python(fields))
+    except ColumnError as error:
+        # Its advice names a flag of the commands that read claims.
+        raise ClaimError(str(error).rpartition("; ")[0]) from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise ClaimError(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}") from None
+    if not all(0 <= index < len(row.get("words") or []) for index in row.get("mask") or []):
+        raise ClaimError("mask must hold indices into words")
+    return row

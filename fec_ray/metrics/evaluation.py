@@ -1,0 +1,31 @@
+"""Every score that a run's rows allow, in one pass over them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol
+
+from fec_ray.metrics.checks import CheckScorer
+from fec_ray.metrics.corrections import CorrectionScorer
+from fec_ray.metrics.masks import MaskScorer
+from fec_ray.metrics.retrieval import RecallScorer
+from fec_ray.metrics.tally import Summary
+
+
+class Scorer(Protocol):
+    """Passes over rows that lack its fields; its summary is empty if all did."""
+
+    key: str
+
+    def add(self, row: Mapping[str, Any]) -> None: ...
+
+    def summary(self, seed: int) -> Summary: ...
+
+
+def evaluate_rows(rows: Iterable[Mapping[str, Any]], seed: int = 0) -> Summary:
+    """What `fec evaluate --json` prints; docs/evaluation.md lists the keys."""
+    scorers: list[Scorer] = [RecallScorer(), MaskScorer(), CheckScorer(), CorrectionScorer()]
+    count = 0
+    for row in rows:
+        count += 1
+        for scorer in scorers:
+            scorer.add(row)
+    return {"rows": count} | {scorer.key: found for scorer in scorers if (found := scorer.summary(seed))}

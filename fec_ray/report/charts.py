@@ -1,0 +1,121 @@
+"""What the report's charts plot, in the coordinates that the template draws."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+import numpy as np
+
+from fec_ray.metrics.tally import Summary
+from fec_ray.records import Label
+from fec_ray.report.sources import Curve, Run, TrainedModel
+
+# The plot area of a line chart, and the most points worth drawing in it.
+WIDTH, HEIGHT = 440, 180
+_POINTS = 400
+_RECALL_TOPS = ("1", "2", "5", "10", "20", "50", "100")
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    score: Summary
+    copy: float | None
+
+
+@dataclass(frozen=True)
+class Segment:
+    status: str
+    start: float
+    width: float
+
+
+@dataclass(frozen=True)
+class LineChart:
+    title: str
+    lines: dict[str, Curve]
+    last_values: dict[str, float]
+    # Each tick is (position, text).
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+
+
+def bar_charts(runs: Sequence[Run]) -> dict[str, list[Bar]]:
+    """One chart a headline score, from 0 to 100, with a bar for each run that has it."""
+    charts = defaultdict(list)
+    for run in runs:
+        for title, score, copy in _headlines(run.evaluation):
+            charts[title].append(Bar(run.name, score, copy))
+    return charts
+
+
+def _headlines(evaluation: Summary) -> Iterator[tuple[str, Summary, float | None]]:
+    if corrections := evaluation.get("corrections"):
+        false = corrections["by_label"].get(Label.REFUTES)
+        group, about = (false, "false claims") if false else (corrections["all"], "all rows")
+        if group["with_reference"]:
+            for key, title in [("sari", f"SARI on {about}"), ("exact", f"Exact matches on {about}, %")]:
+                yield title, group["system"][key], group["copy"][key]["value"]
+        if "true_claims_kept" in corrections:
+            yield "True claims kept, %", corrections["true_claims_kept"], 100.0
+    if "accuracy" in evaluation.get("checks", {}):
+        yield "Accuracy, %", evaluation["checks"]["accuracy"], None
+    for top, score in evaluation.get("retrieval", {}).get("recall", {}).items():
+        if top in _RECALL_TOPS:
+            yield f"Gold sentence in the top {top}, %", score, None
+    if masks := evaluation.get("masks"):
+        yield "Words masked, %", masks["share_masked"], None
+
+
+def status_chart(runs: Sequence[Run]) -> dict[str, list[Segment]]:
+    chart = {}
+    for run in runs:
+        if statuses := run.evaluation.get("corrections", {}).get("all", {}).get("statuses"):
+            widths = [score["value"] for score in statuses.values()]
+            chart[run.name] = list(map(Segment, statuses, accumulate(widths, initial=0.0), widths))
+    return chart
+
+
+def line_charts(models: Sequence[TrainedModel]) -> list[LineChart]:
+    titles = dict.fromkeys(title for model in models for title in model.curves)
+    return [
+        _line_chart(title, {model.name: model.curves[title] for model in models if title in model.curves})
+        for title in titles
+    ]
+
+
+def _line_chart(title: str, curves: dict[str, Curve]) -> LineChart:
+    thinned = {name: _thin(curve) for name, curve in curves.items()}
+    points = np.vstack(list(thinned.values()))
+    steps = _round_ticks(0, points[:, 0].max(), finest=1)
+    values = _round_ticks(points[:, 1].min(), points[:, 1].max(), finest=1e-6)
+
+    def x(step: float) -> float:
+        return round(float(WIDTH * step / steps[-1]), 1)
+
+    def y(value: float) -> float:
+        return round(float(HEIGHT * (values[-1] - value) / (values[-1] - values[0])), 1)
+
+    return LineChart(
+        title,
+        {name: [(x(step), y(value)) for step, value in curve] for name, curve in thinned.items()},
+        {name: curve[-1][1] for name, curve in curves.items()},
+        [(x(step), f"{step:,.0f}") for step in steps],
+        [(y(value), f"{value:g}") for value in values],
+    )
+
+
+def _thin(curve: Curve) -> np.ndarray:
+    """Neighbouring points averaged, where there are more than can be told apart."""
+    return np.array([part.mean(axis=0) for part in np.array_split(curve, min(len(curve), _POINTS))])
+
+
+def _round_ticks(low: float, high: float, finest: float) -> list[float]:
+    """Two to seven round numbers that span low to high."""
+    least = max(((high - low) or abs(high) or 1) / 5, finest)
+    magnitude = 10 ** math.floor(math.log10(least))
+    gap = next(magnitude * factor for factor in (1, 2, 5, 10) if magnitude * factor >= least)
+    first = math.floor(low / gap)
+    return [gap * place for place in range(first, max(math.ceil(high / gap), first + 1) + 1)]
