@@ -1,4 +1,4 @@
-"""Sizes past which input is refused. Each is far above real use; docs/formats.md lists them."""
+"""Sizes past which input is refused. Each is far above real use; docs/input.md lists them."""
 
 CLAIM_CHARACTERS = 2_000
 EVIDENCE_CHARACTERS = 1_000_000

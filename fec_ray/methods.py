@@ -1,6 +1,7 @@
 """Turns a method's name into its class, importing nothing that goes unused."""
 
 import pkgutil
+import sys
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,6 +13,9 @@ def find_method(kind: str, name: str, table: Mapping[str, str]) -> Any:
     target = table.get(name, name)
     if ":" not in target:
         raise InputError(f"unknown {kind} {name!r}; choose from {', '.join(table)}, or give module:Class")
+    # An installed command, unlike `python script.py`, does not look in the working folder.
+    if name not in table and "" not in sys.path:
+        sys.path.append("")
     try:
         return pkgutil.resolve_name(target)
     except (ImportError, AttributeError, ValueError) as error:

@@ -16,6 +16,7 @@ import platformdirs
 from filelock import FileLock
 
 from fec_ray.errors import InputError
+from fec_ray.formats.storage import Location
 
 logger = logging.getLogger(__name__)
 
@@ -51,8 +52,8 @@ class Checkpoint:
 
 
 def find_checkpoint(name: str) -> Checkpoint:
-    """A local folder, or a model on the Hub. A model already downloaded is used without asking the Hub."""
-    folder = Path(name).expanduser()
+    """A folder, a URI or a model on the Hub. A model already downloaded is used without asking the Hub."""
+    folder = _fetched(name) if "://" in name else Path(name).expanduser()
     if folder.is_dir():
         if not any((folder / config).exists() for config in ("config.json", "adapter_config.json")):
             raise InputError(f"{name} is not a finished Hugging Face model folder: it has no config.json")
@@ -63,6 +64,11 @@ def find_checkpoint(name: str) -> Checkpoint:
     return Checkpoint(name, snapshot, snapshot.name)
 
 
+def portable_name(name: str) -> str:
+    """A folder's name made absolute, so that actors in other working folders find it. Any other as it is."""
+    return str(Location.of(name)) if Path(name).expanduser().is_dir() else name
+
+
 def import_transformers() -> Any:
     """transformers, quiet, and with no request to the Hub to convert old checkpoints."""
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
@@ -71,6 +77,14 @@ def import_transformers() -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     return transformers
+
+
+def _fetched(uri: str) -> Path:
+    location = Location.of(uri)
+    if not location.is_folder():
+        raise InputError(f"there is no model folder at {uri}")
+    listing = [(info.path, info.size, info.mtime_ns) for info in map(Location.info, location.files())]
+    return location.on_this_node(version=repr(listing))
 
 
 @cache

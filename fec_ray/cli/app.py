@@ -1,0 +1,48 @@
+"""The fec command: its subcommands, and how their failures end."""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import typer
+
+from fec_ray.cli import evaluate, index, mask, report, retrieve, serve, train
+from fec_ray.errors import FecError, InputError
+
+_STYLE: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False}
+
+app = typer.Typer(help="Correct factual errors against evidence.", no_args_is_help=True, **_STYLE)
+app.command()(index.index)
+app.command()(retrieve.retrieve)
+app.command()(mask.mask)
+app.add_typer(train.train, name="train")
+app.command()(evaluate.evaluate)
+app.command()(report.report)
+app.command()(serve.serve)
+
+
+def main() -> None:
+    _run(app)
+
+
+def run_job(command: Callable[..., None], arguments: list[str] | None = None) -> None:
+    """Run one command as a whole program, as the scripts in jobs/ do."""
+    job = typer.Typer(**_STYLE)
+    job.command()(command)
+    _run(job, arguments)
+
+
+def _run(program: typer.Typer, arguments: list[str] | None = None) -> None:
+    log = logging.getLogger("fec_ray")
+    log.handlers = [logging.StreamHandler(sys.stderr)]
+    log.propagate = False
+    log.setLevel(logging.INFO)
+    # Being told to stop unwinds like Ctrl-C, so that Ray is shut down.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        program(arguments)
+    except (FecError, OSError) as error:
+        log.error("Error: %s", error)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,44 @@
+"""What the commands over files of claims share."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from fec_ray.settings import Resources, RetrievalSettings
+
+if TYPE_CHECKING:
+    from fec_ray.distributed.batch.stages import Stage
+    from fec_ray.distributed.batch.staging import ClaimSource
+
+
+def retrieval_settings(index: str | None, retriever: str, top_k: int, gold: bool) -> RetrievalSettings | None:
+    return RetrievalSettings(index, retriever, top_k, gold) if index else None
+
+
+def run_and_summarise(
+    command: str,
+    source: "ClaimSource",
+    retrieval: RetrievalSettings | None,
+    stages: Sequence["Stage"],
+    out: str,
+    resources: Resources,
+    overwrite: bool,
+) -> None:
+    """Retrieve first where there is an index, run the stages, and account for every row."""
+    from fec_ray.distributed.batch.job import run_claims
+    from fec_ray.distributed.batch.stages import retrieval_stage
+    from fec_ray.formats.runs import RunPaths
+    from fec_ray.formats.storage import Location
+
+    if retrieval:
+        stages = [retrieval_stage(retrieval, resources.retrieval), *stages]
+    account = run_claims(command, source, stages, out, address=resources.address, overwrite=overwrite)
+    paths = RunPaths(Location.of(out))
+    print(
+        f"{account.rows_in:,} rows in = {account.rows_out:,} out + {account.rejects:,} rejected "
+        f"+ {account.filtered:,} filtered"
+    )
+    if account.statuses:
+        print(", ".join(f"{count:,} {status}" for status, count in account.statuses.most_common()))
+    print(f"Output: {paths.out}")
+    if account.rejects:
+        print(f"Rejects: {paths.rejects}")

@@ -1,0 +1,46 @@
+"""fec mask."""
+
+from typing import Annotated
+
+import typer
+
+from fec_ray.cli import options
+from fec_ray.cli.batch import retrieval_settings, run_and_summarise
+from fec_ray.settings import MaskSettings, ReadSettings, RetrievalSettings
+
+
+def mask(
+    claims: options.Claims,
+    out: options.Out,
+    masker: Annotated[
+        str, typer.Option(help="lime, lime-stock, heuristic, random or module:Class.")
+    ] = MaskSettings.masker,
+    verifier: options.Verifier = MaskSettings.verifier,
+    index: options.Index = None,
+    retriever: options.Retriever = RetrievalSettings.retriever,
+    top_k: options.TopK = RetrievalSettings.top_k,
+    gold: options.Gold = False,
+    seed: options.Seed = 0,
+    overwrite: options.Overwrite = False,
+    limit: options.Limit = None,
+    labels: options.Labels = None,
+    claim_column: options.ClaimColumn = None,
+    encoding: options.Encoding = ReadSettings.encoding,
+    workers: options.Workers = None,
+    retrieval_workers: options.RetrievalWorkers = None,
+    gpus_per_worker: options.GpusPerWorker = 0,
+    retrieval_gpus_per_worker: options.RetrievalGpusPerWorker = None,
+    address: options.Address = None,
+) -> None:
+    """Mask the words of each claim that its evidence bears on."""
+    from fec_ray.distributed.batch.stages import mask_stage
+    from fec_ray.distributed.batch.staging import ClaimSource
+    from fec_ray.models.checkpoints import portable_name
+
+    source = ClaimSource(claims, ReadSettings(claim_column, encoding, gold), limit, tuple(labels or ()))
+    resources = options.resources(
+        workers, gpus_per_worker, address, retrieval_workers, retrieval_gpus_per_worker
+    )
+    stage = mask_stage(MaskSettings(masker, portable_name(verifier), seed), resources.workers)
+    retrieval = retrieval_settings(index, retriever, top_k, gold)
+    run_and_summarise("mask", source, retrieval, [stage], out, resources, overwrite)

@@ -1,0 +1,138 @@
+"""Runs stages over a file of claims, resumably.
+
+Stages run one after another, each on its own pool. A pool so has the whole cluster, and none waits on another.
+"""
+
+import logging
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict
+from functools import partial
+
+from fec_ray.distributed.batch.stages import Stage
+from fec_ray.distributed.batch.staging import ClaimSource, stage_input
+from fec_ray.distributed.batch.worker import ClaimWorker
+from fec_ray.distributed.session import ray_session
+from fec_ray.errors import InputError
+from fec_ray.formats.claims import claim_files
+from fec_ray.formats.exports import write_csv, write_json_lines
+from fec_ray.formats.manifest import MANIFEST, Manifest, claim_folder, fingerprint_files, read_manifest
+from fec_ray.formats.rows import Row
+from fec_ray.formats.runs import STAGED_SCHEMA, Account, RunPaths, ShardFolder
+from fec_ray.formats.storage import Location
+from fec_ray.models.checkpoints import find_checkpoint
+
+logger = logging.getLogger(__name__)
+
+
+def run_claims(
+    command: str,
+    source: ClaimSource,
+    stages: Sequence[Stage],
+    out: str,
+    *,
+    address: str | None = None,
+    overwrite: bool = False,
+) -> Account:
+    paths, files = RunPaths(Location.of(out)), claim_files(source.path)
+    _protect_other_files(paths, files)
+    source.require_a_claim()
+    wanted = Manifest(
+        kind="run",
+        settings={"command": command}
+        | source.settings
+        | {k: v for s in stages for k, v in s.settings.items()},
+        models={name: find_checkpoint(name).revision for stage in stages for name in stage.models},
+        inputs={"claims": fingerprint_files(files)} | {k: v for s in stages for k, v in s.inputs.items()},
+    )
+    with ExitStack() as stack:
+        if overwrite:
+            # The old output goes only once the cluster is known to answer.
+            stack.enter_context(ray_session(address))
+        manifest = stack.enter_context(
+            claim_folder(paths.folder, wanted, overwrite=overwrite, is_ours=paths.is_ours)
+        )
+        try:
+            manifest = _fill_shards(manifest, source, stages, paths, address)
+        except InputError:
+            _abandon_if_empty(paths)
+            raise
+        return _finish(manifest, stages[-1], paths)
+
+
+def _protect_other_files(paths: RunPaths, inputs: Sequence[Location]) -> None:
+    if any(file == paths.out or file.path.startswith(f"{paths.folder.path}/") for file in inputs):
+        raise InputError(f"the output {paths.out} is, or holds, the input; choose another --out")
+    is_taken = paths.export_suffix and paths.out.exists() and paths.out.info().size != 0
+    if is_taken and read_manifest(paths.folder) is None:
+        raise InputError(f"{paths.out} exists, and no run beside it made it; move it or choose another --out")
+
+
+def _fill_shards(
+    manifest: Manifest, source: ClaimSource, stages: Sequence[Stage], paths: RunPaths, address: str | None
+) -> Manifest:
+    folders = [
+        *(ShardFolder(paths.work / f"input-{step}") for step in range(len(stages))),
+        ShardFolder(paths.folder),
+    ]
+    sizes = manifest.details.get("shard_claims")
+    if sizes and not folders[-1].missing(len(sizes)):
+        logger.info("Nothing is left to do")
+        return manifest
+    if not sizes or folders[0].missing(len(sizes)):
+        sizes = stage_input(source, folders[0], needs_evidence=stages[0].needs_evidence)
+        manifest = manifest.with_details({"shard_claims": sizes})
+        manifest.write(paths.folder)
+    unfinished = set(folders[-1].missing(len(sizes)))
+    if len(unfinished) < len(sizes):
+        logger.info(
+            "Resuming: %s of %s claims are left", f"{sum(sizes[n] for n in unfinished):,}", f"{sum(sizes):,}"
+        )
+    with ray_session(address):
+        from fec_ray.distributed.pool import run_shards
+
+        for step, stage in enumerate(stages):
+            before, after = folders[step : step + 2]
+            schema = stage.schema if stage is stages[-1] else STAGED_SCHEMA
+            saves, trails = (
+                ShardFolder(paths.work / f"partial-{step}"),
+                paths.work / f"try-{uuid.uuid4().hex}",
+            )
+            left = [number for number in after.missing(len(sizes)) if number in unfinished]
+            worker = partial(ClaimWorker, stage, before, after, schema, saves, trails)
+            done = sum(sizes) - sum(sizes[number] for number in left)
+            run_shards(worker, left, stage.pool, label=stage.label, total=sum(sizes), done=done)
+    return manifest
+
+
+def _abandon_if_empty(paths: RunPaths) -> None:
+    """A run that never got going must not make the mended command look like a change of settings."""
+    written = [file for file in paths.folder.files() if file.name.endswith(".parquet")]
+    if all("/input-0/" in file.path for file in written) and not (paths.export_suffix and paths.out.exists()):
+        paths.work.delete()
+        (paths.folder / MANIFEST).delete()
+
+
+def _finish(manifest: Manifest, last: Stage, paths: RunPaths) -> Account:
+    shards, count, account = ShardFolder(paths.folder), len(manifest.details["shard_claims"]), Account()
+
+    def rejects() -> Iterator[Row]:
+        for shard in shards.read(count):
+            account.add(shard)
+            yield from map(asdict, sorted(shard.rejects, key=lambda reject: reject.row))
+
+    write_json_lines(rejects(), paths.rejects)
+    if not account.rejects:
+        paths.rejects.delete()
+    rows = (row for shard in shards.read(count) for row in shard.rows)
+    if paths.export_suffix == ".jsonl":
+        write_json_lines(rows, paths.out)
+    elif paths.export_suffix == ".csv":
+        write_csv(rows, last.schema.names, paths.out)
+    counts = {name: getattr(account, name) for name in ("rows_in", "rows_out", "rejects", "filtered")}
+    manifest.with_details(counts, complete=True).write(paths.folder)
+    paths.work.delete()
+    if account.rejects and not account.rows_out:
+        raise InputError(f"every claim was rejected; {paths.rejects} gives the reasons")
+    return account

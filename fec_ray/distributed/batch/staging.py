@@ -1,0 +1,94 @@
+"""Reads a job's input once, into shards that every node can open."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from fec_ray.errors import InputError
+from fec_ray.formats.claims import read_claims
+from fec_ray.formats.rows import claim_row
+from fec_ray.formats.runs import STAGED_SCHEMA, Shard, ShardFolder, staged_fields
+from fec_ray.records import Claim, Reject
+from fec_ray.settings import ReadSettings
+
+logger = logging.getLogger(__name__)
+
+_MOST_ROWS = 256
+_MOST_CHARACTERS = 4_000_000
+
+
+@dataclass(frozen=True)
+class ClaimSource:
+    path: str
+    read: ReadSettings = ReadSettings()
+    # How many claims to take. Rows after the last of them are not read.
+    limit: int | None = None
+    labels: tuple[str, ...] = ()
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return asdict(self.read) | {"limit": self.limit, "label": sorted(self.labels)}
+
+    def rows(self) -> Iterator[Claim | Reject | None]:
+        """None stands for a row that is filtered out."""
+        wanted, taken = {_label_key(label) for label in self.labels}, 0
+        for row in read_claims(self.path, self.read):
+            if isinstance(row, Claim) and wanted and _label_key(row.label or "") not in wanted:
+                yield None
+                continue
+            yield row
+            taken += isinstance(row, Claim)
+            if taken == self.limit:
+                return
+
+    def require_a_claim(self) -> None:
+        cause = "it has no rows"
+        for number, row in enumerate(self.rows()):
+            if isinstance(row, Claim):
+                return
+            if row is None:
+                cause = f"no claim has the label {' or '.join(self.labels)}"
+            elif number == 0:
+                cause = f"line {row.line}: {row.reason}"
+        raise InputError(f"{self.path} has no usable row ({cause})")
+
+
+def stage_input(source: ClaimSource, folder: ShardFolder, *, needs_evidence: bool) -> list[int]:
+    """Returns the number of claims in each shard."""
+    sizes, with_evidence = [], 0
+    for number, shard in enumerate(_shards(source, needs_evidence)):
+        shard.write(folder.file(number), STAGED_SCHEMA)
+        sizes.append(len(shard.rows))
+        with_evidence += sum(bool(row["evidence"]) for row in shard.rows)
+    if needs_evidence and not with_evidence:
+        logger.warning("No claim in %s has evidence. Give it an evidence column, or use --index", source.path)
+    return sizes
+
+
+def _shards(source: ClaimSource, needs_evidence: bool) -> Iterator[Shard]:
+    """Shards start small and grow, so that any input spreads over the workers without being counted first."""
+    shard, number, characters = Shard(), 0, 0
+    for row in source.rows():
+        if row is None:
+            shard.filtered += 1
+        elif isinstance(row, Reject):
+            shard.rejects.append(row)
+            characters += len(row.content)
+        else:
+            if needs_evidence and any(passage.is_pointer for passage in row.evidence):
+                raise InputError(
+                    f"the evidence at {row.origin} is a FEVER pointer. Use --index to retrieve evidence, "
+                    "or --index with --gold to look the pointers up"
+                )
+            shard.rows.append(claim_row(row) | staged_fields(row))
+            characters += len(row.text) + sum(len(passage.text) for passage in row.evidence)
+        if len(shard.rows) >= min(_MOST_ROWS, 1 + number // 3) or characters > _MOST_CHARACTERS:
+            yield shard
+            shard, number, characters = Shard(), number + 1, 0
+    if len(shard):
+        yield shard
+
+
+def _label_key(label: str) -> str:
+    return label.upper().replace("_", " ")

@@ -1,0 +1,88 @@
+"""What an actor does with one shard of claims."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from fec_ray.distributed.batch.stages import Processor, Stage
+from fec_ray.errors import ClaimError, FecError
+from fec_ray.formats.rows import claim_from_row
+from fec_ray.formats.runs import Shard, ShardFolder, staged_fields
+from fec_ray.formats.storage import Location
+from fec_ray.isolation import result_or_error
+from fec_ray.records import Claim, Reject
+
+_SECONDS_BETWEEN_SAVES = 15
+_SECONDS_A_STEP = 2
+_MOST_CLAIMS_A_STEP = 64
+_MOST_DEATHS = 3
+
+
+class Trail:
+    """Notes where a shard's worker is, since Ray reruns a dead actor's task without limit or explanation."""
+
+    def __init__(self, file: Location) -> None:
+        self._file = file
+        # The place of each death so far: the last that was entered, each time.
+        self._deaths: list[str] = json.loads(file.read_bytes()) if file.exists() else []
+        self.follows_a_death = bool(self._deaths)
+
+    def enter(self, place: str) -> bool:
+        """False if workers have died here too often to try again."""
+        self._file.write_bytes(json.dumps([*self._deaths, place]).encode())
+        return self._deaths.count(place) < _MOST_DEATHS
+
+
+@dataclass
+class ClaimWorker:
+    stage: Stage
+    source: ShardFolder
+    target: ShardFolder
+    schema: pa.Schema
+    partial: ShardFolder
+    # Particular to one try, so that the user's own interruptions are not held against a row.
+    trails: Location
+    _process: Processor | None = None
+    _step: int = 1
+
+    def __call__(self, number: int) -> int:
+        given, saved = Shard.read(self.source.file(number)), self.partial.file(number)
+        done = Shard.read(saved) if saved.exists() else Shard([], given.rejects[:], given.filtered)
+        already_done = len(done) - len(given.rejects) - given.filtered
+        left = [claim_from_row(row) for row in given.rows[already_done:]]
+        trail = Trail(self.trails / f"{number}.json")
+        if self._process is None:
+            if not trail.enter("loading"):
+                raise FecError("workers keep dying while they load their models; try fewer --workers")
+            self._process = self.stage.load()
+        trail.enter("shard")
+        last_save = time.monotonic()
+        while left:
+            # After a death, claims go one by one, to find any that kills its worker.
+            count = 1 if trail.follows_a_death else self._step
+            claims, left = left[:count], left[count:]
+            if trail.follows_a_death and not trail.enter(f"row {claims[0].row}"):
+                done.rejects.append(Reject.of(claims[0], f"it killed its worker {_MOST_DEATHS} times"))
+            else:
+                self._run_step(self._process, claims, done)
+            if left and (trail.follows_a_death or time.monotonic() - last_save > _SECONDS_BETWEEN_SAVES):
+                done.write(saved, self.schema)
+                last_save = time.monotonic()
+        done.write(self.target.file(number), self.schema)
+        return len(given.rows)
+
+    def _run_step(self, process: Processor, claims: Sequence[Claim], done: Shard) -> None:
+        started = time.monotonic()
+        for claim, outcome in zip(claims, result_or_error(process, claims), strict=True):
+            if isinstance(outcome, ClaimError):
+                done.rejects.append(Reject.of(claim, str(outcome)))
+            elif outcome is None:
+                done.filtered += 1
+            else:
+                done.rows.append(staged_fields(claim) | outcome)
+        # Steps are large enough to fill a GPU, and short enough for saves to be on time.
+        fitting = int(len(claims) * _SECONDS_A_STEP / max(time.monotonic() - started, 1e-3))
+        self._step = max(1, min(fitting, 2 * self._step, _MOST_CLAIMS_A_STEP))

@@ -1,0 +1,119 @@
+"""A run's folder: numbered Parquet shards, and the work folder that they are made in."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from fnmatch import fnmatchcase
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fec_ray.errors import InputError
+from fec_ray.formats.rows import CLAIM_SCHEMA, MASK_SCHEMA, Row
+from fec_ray.formats.storage import Location
+from fec_ray.records import Claim, Reject
+
+# Between stages a claim also keeps its place in the input, and any mask that it came with.
+STAGED_SCHEMA = pa.schema(
+    [*CLAIM_SCHEMA, ("origin", pa.string()), MASK_SCHEMA.field("mask"), MASK_SCHEMA.field("weights")]
+)
+_ACCOUNT_KEY = b"fec_ray.account"
+_WORK = "_work"
+
+
+def staged_fields(claim: Claim) -> Row:
+    return {"origin": claim.origin, "mask": claim.given_mask, "weights": claim.given_weights}
+
+
+@dataclass
+class Shard:
+    """A stretch of the input: the rows that came through, and an account of those that did not."""
+
+    rows: list[Row] = field(default_factory=list)
+    rejects: list[Reject] = field(default_factory=list)
+    filtered: int = 0
+
+    def __len__(self) -> int:
+        return len(self.rows) + len(self.rejects) + self.filtered
+
+    def write(self, file: Location, schema: pa.Schema) -> None:
+        """The account is in the file's footer, so it cannot be saved without the rows, or they without it."""
+        account = {"rejects": [asdict(reject) for reject in self.rejects], "filtered": self.filtered}
+        with file.create() as stream, pq.ParquetWriter(stream, schema, compression="zstd") as writer:
+            writer.write_table(pa.Table.from_pylist(self.rows, schema))
+            writer.add_key_value_metadata({_ACCOUNT_KEY: json.dumps(account)})
+
+    @classmethod
+    def read(cls, file: Location) -> "Shard":
+        try:
+            with file.open() as stream:
+                parquet = pq.ParquetFile(stream)
+                account = json.loads(parquet.metadata.metadata[_ACCOUNT_KEY])
+                rows = parquet.read(use_threads=False).to_pylist()
+        except (pa.ArrowInvalid, KeyError) as error:
+            raise InputError(f"{file} is damaged; delete it and rerun the command") from error
+        return cls(rows, [Reject(**reject) for reject in account["rejects"]], account["filtered"])
+
+
+@dataclass(frozen=True)
+class ShardFolder:
+    location: Location
+
+    def file(self, number: int) -> Location:
+        return self.location / f"part-{number:06}.parquet"
+
+    def missing(self, count: int) -> list[int]:
+        present = {child.name for child in self.location.children()}
+        return [number for number in range(count) if self.file(number).name not in present]
+
+    def read(self, count: int) -> Iterator[Shard]:
+        return (Shard.read(self.file(number)) for number in range(count))
+
+
+@dataclass(frozen=True)
+class RunPaths:
+    """Where the parts of a run go, given its --out."""
+
+    out: Location
+
+    @property
+    def export_suffix(self) -> str | None:
+        return next((suffix for suffix in (".jsonl", ".csv") if self.out.name.lower().endswith(suffix)), None)
+
+    @property
+    def folder(self) -> Location:
+        return self.out.plus(".run") if self.export_suffix else self.out
+
+    @property
+    def work(self) -> Location:
+        return self.folder / _WORK
+
+    @property
+    def rejects(self) -> Location:
+        return self.out.plus(".rejects.jsonl")
+
+    @staticmethod
+    def is_ours(name: str) -> bool:
+        return name == _WORK or fnmatchcase(name, "part-[0-9][0-9][0-9][0-9][0-9][0-9].parquet")
+
+
+@dataclass
+class Account:
+    """Rows in = rows out + rejects + filtered."""
+
+    rows_out: int = 0
+    rejects: int = 0
+    filtered: int = 0
+    statuses: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def rows_in(self) -> int:
+        return self.rows_out + self.rejects + self.filtered
+
+    def add(self, shard: Shard) -> None:
+        self.rows_out += len(shard.rows)
+        self.rejects += len(shard.rejects)
+        self.filtered += shard.filtered
+        parts = (part for row in shard.rows for part in row.get("sentences", [row]))
+        self.statuses.update(filter(None, (part.get("status") or part.get("prediction") for part in parts)))
