@@ -13,6 +13,7 @@ _PIECE = re.compile(r"\S.{0,999}(?!\S)|\S{1000}")
 _TITLE_CHARACTERS = 100
 # A line this long was probably wrapped; a shorter one ended on purpose.
 _WRAPPED_CHARACTERS = 50
+_OPEN_END = re.compile(r"(?:,| (?:an?|the|and|or|of|in|on|at|by|to|for|from|with|as|is|was|are|were))\Z")
 _BULLET = re.compile(r"(?:[-*•‣▪]|\d{1,2}[.)])\s+")
 _FRONT_MATTER = re.compile(r"\A---\r?\n(?=\w+:).*?\n---\r?\n", re.DOTALL)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -24,12 +25,16 @@ def paragraphs(text: str) -> list[str]:
     previous = ""
     for line in (" ".join(line.split()) for line in text.splitlines()):
         bullet = _BULLET.match(line)
-        if line and previous and not bullet and (len(previous) >= _WRAPPED_CHARACTERS or line[0].islower()):
+        if line and previous and not bullet and _is_wrapped(previous, line):
             found[-1].append(line)
         elif line:
             found.append([line[bullet.end() :] if bullet else line])
         previous = line
     return [" ".join(lines) for lines in found]
+
+
+def _is_wrapped(line: str, following: str) -> bool:
+    return len(line) >= _WRAPPED_CHARACTERS or following[0].islower() or bool(_OPEN_END.search(line))
 
 
 def markdown_paragraphs(text: str) -> list[str]:

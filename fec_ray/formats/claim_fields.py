@@ -13,6 +13,7 @@ from fec_ray.errors import ClaimError
 from fec_ray.formats import rows
 from fec_ray.formats.entries import Entry, column_key, is_blank
 from fec_ray.formats.evidence import parse_evidence
+from fec_ray.formats.exports import disarm
 from fec_ray.formats.json_entries import parse_json
 from fec_ray.records import Claim, Label, Passage
 from fec_ray.settings import ReadSettings
@@ -99,8 +100,11 @@ class _Fields:
     def __init__(self, entry: Entry) -> None:
         self.tabular = entry.tabular
         self.names = tuple(entry.fields)
-        self._left = dict(entry.fields)
         self._by_key, self.ours = _layout(self.names)
+        self._left = dict(entry.fields)
+        if self.ours and entry.tabular and entry.content:
+            # Our CSV export put an apostrophe before whatever looked like a formula.
+            self._left |= {name: cell[1:] for name, cell in entry.fields.items() if disarm(cell[1:]) == cell}
 
     def __contains__(self, key: str) -> bool:
         return any(name in self._left for name in self._by_key.get(key, ()))

@@ -46,22 +46,22 @@ def check_depth(value: Any) -> None:
 
 
 def json_entries(text: IO[str], name: str, key_column: str) -> Iterator[Entry | BadEntry]:
-    """The start of the file tells which layout it has. A bare string is the value of `key_column`."""
+    """The file's start tells its layout. A string in an array is the value of `key_column`."""
     start = text.read(_READ_CHARACTERS).lstrip("\ufeff \t\r\n")
     text.seek(0)
     spans_lines = start.startswith("[") or start.partition("\n")[0].strip() == "{"
     # A first line that is a list or a lone brace may also be a bad row of JSON Lines.
     if spans_lines and not re.match(r'[^\r\n]*[^\[,\s]\s*\n\{"[^\r\n]*\}\s*\n\{', start):
         return _spanning_entries(text, name, key_column)
-    return _line_entries(text, key_column)
+    return _line_entries(text)
 
 
-def _line_entries(text: IO[str], key_column: str) -> Iterator[Entry | BadEntry]:
+def _line_entries(text: IO[str]) -> Iterator[Entry | BadEntry]:
     for line in read_lines(text):
         if line.too_long:
             yield BadEntry.too_long(line)
         elif line.text.strip():
-            yield _entry(line.number, line.text.rstrip("\r\n"), key_column)
+            yield _entry(line.number, line.text.rstrip("\r\n"))
 
 
 def _spanning_entries(text: IO[str], name: str, key_column: str) -> Iterator[Entry | BadEntry]:
@@ -104,12 +104,12 @@ def _spanning_entries(text: IO[str], name: str, key_column: str) -> Iterator[Ent
             held, position, at_end = held[position:] + more, 0, not more
 
 
-def _entry(line: int, content: str, key_column: str) -> Entry | BadEntry:
+def _entry(line: int, content: str, key_column: str | None = None) -> Entry | BadEntry:
     try:
         value = parse_json(content)
     except ClaimError as error:
         return BadEntry(line, str(error), content)
-    if isinstance(value, str):
+    if key_column and isinstance(value, str):
         return Entry(line, {key_column: value}, content)
     if not isinstance(value, dict):
         return BadEntry(line, "the row is not a JSON object", content)
