@@ -1,0 +1,40 @@
+"""LIME's converged mask from a few dozen verifier passes; see lime_plan.py for how."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fec_ray.maskers.lime_fit import fit_words
+from fec_ray.maskers.lime_plan import plan_for
+from fec_ray.maskers.probing import Probe
+from fec_ray.maskers.seeding import claim_generator
+from fec_ray.records import Claim, MaskedClaim
+from fec_ray.settings import MaskSettings
+from fec_ray.verifier.classifier import ClassifierVerifier
+
+
+class LimeMasker:
+    uses_verifier = True
+
+    def __init__(self, settings: MaskSettings) -> None:
+        self.verifier = ClassifierVerifier(settings.verifier)
+        self._seed = settings.seed
+
+    def mask(self, claims: Sequence[Claim]) -> list[MaskedClaim]:
+        probes = [Probe(claim, self.verifier) for claim in claims]
+        # A plan treats all words alike. Shuffling them keeps its small errors from favouring any position.
+        orders = [claim_generator(probe.claim, self._seed).permutation(len(probe.words)) for probe in probes]
+        questions = [
+            probe.question(plan_for(len(order)).scored[:, order]) if probe.premise.text else (probe.premise, [])
+            for probe, order in zip(probes, orders, strict=True)
+        ]
+        return [
+            _explain(probe, order, logits) if len(logits) else MaskedClaim(probe.claim)
+            for probe, order, logits in zip(probes, orders, self.verifier.logits(questions), strict=True)
+        ]
+
+
+def _explain(probe: Probe, order: np.ndarray, logits: np.ndarray) -> MaskedClaim:
+    plan = plan_for(len(order))
+    of_predicted_class = logits[:, logits[0].argmax()].astype(np.float64)
+    return probe.masked(fit_words(plan.subsets[:, order], plan.infer(of_predicted_class), plan.weights))

@@ -1,0 +1,58 @@
+"""The lime package's own explainer, at the paper's settings: the baseline and oracle for `lime`."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from fec_ray.maskers.lime_fit import FEATURES, SAMPLES
+from fec_ray.maskers.probing import Probe
+from fec_ray.maskers.seeding import claim_generator
+from fec_ray.records import Claim, MaskedClaim
+from fec_ray.settings import MaskSettings
+from fec_ray.verifier.classifier import ClassifierVerifier
+
+_BATCH = 64
+
+
+class StockLimeMasker:
+    uses_verifier = True
+
+    def __init__(self, settings: MaskSettings) -> None:
+        self._verifier = ClassifierVerifier(settings.verifier, exact=True)
+        self._seed = settings.seed
+
+    def mask(self, claims: Sequence[Claim]) -> list[MaskedClaim]:
+        return [self._mask(Probe(claim, self._verifier)) for claim in claims]
+
+    def _mask(self, probe: Probe) -> MaskedClaim:
+        if not probe.premise.text:
+            return MaskedClaim(probe.claim)
+        tokenizer, runtime = self._verifier.tokenizer, self._verifier.encoder.runtime
+
+        def logits(subsets: np.ndarray) -> np.ndarray:
+            premise, texts = probe.question(subsets)
+            encodings = tokenizer.encode([(premise.text, text) for text in texts])
+            batches = (encodings[start : start + _BATCH] for start in range(0, len(encodings), _BATCH))
+            return np.concatenate([runtime.run(tokenizer.pad(batch)) for batch in batches])
+
+        seed = int(claim_generator(probe.claim, self._seed).integers(2**32))
+        return probe.masked(explain(len(probe.words), logits, seed))
+
+
+def explain(
+    words: int, logits: Callable[[np.ndarray], np.ndarray], seed: int, samples: int = SAMPLES
+) -> dict[int, float]:
+    """The selected words' coefficients for the predicted class."""
+    from lime.lime_text import LimeTextExplainer
+
+    # With bow=False LIME looks only at positions. Stand-in words keep its splitter from disagreeing with ours.
+    explainer = LimeTextExplainer(bow=False, mask_string="hidden", random_state=seed)
+    explanation = explainer.explain_instance(
+        " ".join(["kept"] * words),
+        lambda texts: logits(np.array([text.split() for text in texts]) == "kept"),
+        top_labels=1,
+        num_features=FEATURES,
+        num_samples=samples,
+    )
+    (coefficients,) = explanation.local_exp.values()
+    return {int(word): float(weight) for word, weight in coefficients}
