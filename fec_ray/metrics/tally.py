@@ -40,18 +40,14 @@ class Tally:
         return dict(zip(self._names, _scores(table.mean(axis=0), means), strict=True))
 
 
-def shares(counts: Counter[str], seed: int) -> Summary:
-    """The percentage of rows in each class. Resampling rows is a multinomial draw of the counts."""
-    names, total = sorted(counts), counts.total()
-    if not total:
-        return {}
-    found = np.array([counts[name] for name in names]) / total
-    drawn = np.random.default_rng(seed).multinomial(total, found, size=RESAMPLES) / total
-    return dict(zip(names, _scores(100 * found, 100 * drawn), strict=True))
-
-
 def share(hits: int, total: int, seed: int) -> Summary:
-    return shares(Counter(hit=hits, miss=total - hits), seed)["hit"]
+    """A percentage. Resampling rows is a binomial draw of the hits."""
+    drawn = np.random.default_rng(seed).binomial(total, hits / total, size=(RESAMPLES, 1))
+    return _scores(np.array([100 * hits / total]), 100 * drawn / total)[0]
+
+
+def shares(counts: Counter[str], seed: int) -> Summary:
+    return {name: share(counts[name], counts.total(), seed) for name in sorted(counts)}
 
 
 def _resamples(rows: int, seed: int) -> Iterator[np.ndarray]:

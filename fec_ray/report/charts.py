@@ -54,9 +54,10 @@ def bar_charts(runs: Sequence[Run]) -> dict[str, list[Bar]]:
 def _headlines(evaluation: Summary) -> Iterator[tuple[str, Summary, float | None]]:
     if corrections := evaluation.get("corrections"):
         false = corrections["by_label"].get(Label.REFUTES)
-        group, about = (false, "false claims") if false else (corrections["all"], "all rows")
+        group = false or corrections["all"]
+        titles = ("SARI on false claims", "Exact fixes, %") if false else ("SARI", "Exact matches, %")
         if group["with_reference"]:
-            for key, title in [("sari", f"SARI on {about}"), ("exact", f"Exact matches on {about}, %")]:
+            for key, title in zip(("sari", "exact"), titles, strict=True):
                 yield title, group["system"][key], group["copy"][key]["value"]
         if "true_claims_kept" in corrections:
             yield "True claims kept, %", corrections["true_claims_kept"], 100.0
