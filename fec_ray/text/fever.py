@@ -5,14 +5,17 @@ import unicodedata
 
 _ESCAPES = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}", "COLON": ":"}
 _ESCAPE = re.compile(f"-({'|'.join(_ESCAPES)})-")
-# Signs that nobody types: an escape, a detached last full stop that is no ellipsis, a detached TeX quote.
-_TOKENISED = re.compile(rf"{_ESCAPE.pattern}|[^.\s] \.(?: ''?| \))?\s*\Z|(?<!\S)`` [^`]* ''(?!\S)")
+# A detached last full stop that is no ellipsis, a detached TeX quotation, or a detached ending of a word.
+_DETACHED = re.compile(r"(?<! \.)(?<!\.\.) \.(?: ''?| \))?\s*\Z|(?<!\S)`` [^`]* ''(?!\S)|\w (?:'s|n't) ")
+# Text from the web has a detached stop now and then, but most of its punctuation is attached.
+_ATTACHED = re.compile(r"\w, |[a-z]{4}\. |\n")
 _JOINS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"`` ?| ?''", '"'),
         (r"(?<!\S)` ([^`']*) '(?!\w)", r"'\1'"),
         (r"(?<!\S)` ", "'"),
+        (r"(?<=\w\.) \.\Z", ""),
         (r"([(\[{$£€]) ", r"\1"),
         (r" ([)\]},;:!?%]|\.(?!\w))", r"\1"),
         (r" (n't|'(?:s|re|ve|ll|d|m))\b", r"\1"),
@@ -24,7 +27,7 @@ _LINES = re.compile(r"(\d{1,9})(?:-(\d{1,9}))?(?:\.\d+)?")
 
 
 def is_tokenised(text: str) -> bool:
-    return bool(_TOKENISED.search(text))
+    return has_escapes(text) or bool(_DETACHED.search(text) and not _ATTACHED.search(text))
 
 
 def has_escapes(text: str) -> bool:

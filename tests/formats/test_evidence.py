@@ -32,6 +32,7 @@ def test_forms(value, expected):
     [
         ("Ann -LRB- 1901 -- 1980 -RRB- was n't here .", "Ann (1901 – 1980) wasn't here."),
         ("Bo 's `` Blue '' made $ 5 million , or 2 % .", 'Bo\'s "Blue" made $5 million, or 2%.'),
+        ("It is by Warner Bros. .", "It is by Warner Bros."),
         ("The Smiths ' ` big ' gun is a .45 .", "The Smiths' 'big' gun is a .45."),
     ],
 )
@@ -40,7 +41,14 @@ def test_fevers_spelling_is_undone_once(tokenised, readable):
 
 
 @pytest.mark.parametrize(
-    "text", ["Quoi ? Un  prix : 5 % !", "Run `ls` -- or ``a'' ( b ).", "And so on . . .", "a_b\n\n  c , d."]
+    "text",
+    [
+        "Quoi ? Un  prix : 5 % !",
+        "Run `ls` -- or ``a'' ( b ).",
+        "And so on . . .",
+        "From the web, ( as is ) .",
+        "a_b\n\n  c , d.",
+    ],
 )
 def test_other_peoples_text_is_unharmed(text):
     assert parse_evidence(text) == (Passage(text),)
