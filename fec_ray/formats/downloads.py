@@ -118,6 +118,7 @@ def _corrections(home: Location, staging: Path) -> Location:
     if not files:
         raise FecError(f"Google Drive lists no files in the folder {_CORRECTIONS_DRIVE_FOLDER}")
     for file in files:
+        assert not isinstance(file, str)
         if not _is_there(folder / file.path):
             download = _download(f"https://drive.google.com/uc?id={file.id}", Path(file.local_path))
             _store(download, folder / file.path)

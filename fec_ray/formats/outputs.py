@@ -11,8 +11,9 @@ from fec_ray.errors import ClaimError, InputError
 from fec_ray.formats.claim_fields import ColumnError, claim_from_entry
 from fec_ray.formats.entries import BadEntry, Entry
 from fec_ray.formats.files import open_bytes
-from fec_ray.formats.manifest import Manifest, read_manifest, require_manifest
+from fec_ray.formats.manifest import Manifest, require_manifest
 from fec_ray.formats.rows import CLAIM_SCHEMA, Row, claim_row
+from fec_ray.formats.runs import RunPaths
 from fec_ray.formats.storage import Location
 from fec_ray.formats.tables import read_entries
 from fec_ray.settings import ReadSettings
@@ -74,23 +75,21 @@ _ROW = TypeAdapter(_Row)
 
 def run_manifest(out: str) -> Manifest | None:
     """The manifest of a finished run; None for a .jsonl file that stands alone."""
-    location = Location.of(out)
-    if location.is_folder():
-        return require_manifest(location, "run")
-    beside = location.plus(".run")
-    manifest = read_manifest(beside) and require_manifest(beside, "run")
-    if not location.exists():
-        raise InputError(f"there is nothing at {location}")
-    if not location.name.lower().endswith(".jsonl"):
-        raise InputError(f"{location} is neither a run's folder nor a .jsonl file")
-    return manifest
+    paths = RunPaths(Location.of(out))
+    if paths.folder.is_folder():
+        return require_manifest(paths.folder, "run")
+    if not paths.out.exists():
+        raise InputError(f"there is nothing at {paths.out}")
+    if paths.export_suffix != ".jsonl":
+        raise InputError(f"{paths.out} is neither a run nor a .jsonl file")
+    return None
 
 
 def read_rows(out: str) -> Iterator[Row]:
-    """Rows with at least the fields of CLAIM_SCHEMA. A folder's come shard by shard, not in input order."""
+    """Rows with at least the fields of CLAIM_SCHEMA. A .csv export is read from the shards beside it."""
     run_manifest(out)
-    location = Location.of(out)
-    return _shard_rows(location) if location.is_folder() else _line_rows(location)
+    paths = RunPaths(Location.of(out))
+    return _line_rows(paths.out) if paths.export_suffix == ".jsonl" else _shard_rows(paths.folder)
 
 
 def name_outputs(outs: Sequence[str]) -> dict[str, str]:

@@ -25,7 +25,7 @@ _ROUGE = RougeScorer(["rouge1", "rouge2"], tokenizer=_AnyScript())
 
 
 def overlap_scores(claim: str, correction: str, reference: str) -> dict[str, float]:
-    scores = {}
+    scores: dict[str, float] = {}
     conventions = sari_by_convention(claim, correction, reference, empties=(0, 1))
     for name, sari in zip(("sari", "sari_lenient"), conventions, strict=True):
         scores |= {

@@ -1,5 +1,6 @@
 """Recall: how often a gold sentence is among the first passages retrieved."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
@@ -7,8 +8,9 @@ from typing import Any
 
 from fec_ray.metrics.tally import Summary, share
 from fec_ray.text.fever import covers
-from fec_ray.text.words import folded_words
+from fec_ray.text.words import fold
 
+_WORD = re.compile(r"\w+")
 _Passage = Mapping[str, Any]
 
 
@@ -54,4 +56,4 @@ def _holds(passage: _Passage, gold: _Passage) -> bool:
 
 
 def _normalise(text: str) -> str:
-    return f" {' '.join(folded_words(text))} "
+    return f" {' '.join(_WORD.findall(fold(text)))} "

@@ -7,10 +7,11 @@ from fec_ray.errors import InputError
 from fec_ray.formats.outputs import name_outputs, read_rows
 
 
-def test_a_folder_a_uri_and_a_file_give_the_same_rows(tmp_path):
+def test_every_form_of_output_gives_the_same_rows(tmp_path):
     rows = correction_rows()
     folder = write_run(tmp_path / "run", rows)
-    for out in [folder, f"file://{folder}", write_lines(tmp_path / "run.jsonl", rows)]:
+    export = write_run(tmp_path / "run.csv.run", rows).removesuffix(".run")
+    for out in [folder, f"file://{folder}", write_lines(tmp_path / "run.jsonl", rows), export]:
         assert sorted(read_rows(out), key=itemgetter("row")) == rows
 
 
