@@ -2,6 +2,7 @@
 
 import math
 from itertools import groupby
+from typing import Any
 
 import faiss
 import numpy as np
@@ -33,7 +34,7 @@ def write_dense(vectors: Location, count: int, folder: Location) -> None:
         for first in firsts:
             index.add(read_vectors(shards[first]))
         with part.create() as file:
-            faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))
+            faiss.write_index(index, faiss.PyCallbackIOWriter(file.write))  # type: ignore[attr-defined]
 
 
 def _empty_index(shards: list[Location], count: int) -> faiss.Index:
@@ -41,7 +42,7 @@ def _empty_index(shards: list[Location], count: int) -> faiss.Index:
     if count <= FLAT_PASSAGES:
         return faiss.IndexFlatIP(dimensions)
     clusters = round(2 * math.sqrt(count))
-    index = faiss.index_factory(dimensions, f"IVF{clusters},SQ8", faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(dimensions, f"IVF{clusters},SQ8", faiss.METRIC_INNER_PRODUCT)
     step = max(1, count // (clusters * _TRAINING_VECTORS_A_CLUSTER))
     index.cp.min_points_per_centroid = 1
     index.train(np.concatenate([read_vectors(shard)[::step].copy() for shard in shards]))

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any
 
 from fec_ray.corpus import prose
-from fec_ray.corpus.sources import CORPUS_SUFFIXES, CorpusFile
+from fec_ray.corpus.sources import CorpusFile
 from fec_ray.errors import ClaimError, InputError
 from fec_ray.formats.claim_fields import as_json
 from fec_ray.formats.documents import read_text
@@ -60,7 +60,7 @@ def read_pages(file: CorpusFile, encoding: str) -> Iterator[Page | Skipped]:
 def _pages(file: CorpusFile, encoding: str) -> Iterator[Page | Skipped]:
     source, ending = str(file.location), suffix(file.name)
     if not file.is_supported:
-        raise InputError(f"{source} is not a corpus file, whose name ends in {', '.join(CORPUS_SUFFIXES)}")
+        raise InputError(f"{source} is not of a kind that can be indexed")
     if ending not in (*TABLE_SUFFIXES, ".zip"):
         yield _document_page(file, encoding)
         return

@@ -60,14 +60,10 @@ def markdown_paragraphs(text: str) -> list[str]:
 
 
 def split_title(paragraphs: list[str]) -> tuple[str, list[str]]:
-    """A short opening line that is no sentence is the title."""
-    first = paragraphs[0] if len(paragraphs) > 1 else ""
-    if (
-        has_words(first)
-        and len(first) <= _TITLE_CHARACTERS
-        and not first.rstrip("\"'”’)").endswith((".", "。"))
-    ):
-        return first, paragraphs[1:]
+    """A short opening line is the title if it has no full stop and later ones do."""
+    stops = [paragraph.rstrip("\"'”’)").endswith((".", "。")) for paragraph in paragraphs]
+    if any(stops) and not stops[0] and has_words(paragraphs[0]) and len(paragraphs[0]) <= _TITLE_CHARACTERS:
+        return paragraphs[0], paragraphs[1:]
     return "", paragraphs
 
 

@@ -37,6 +37,10 @@ def corpus_files(corpus: Sequence[str]) -> list[CorpusFile]:
         for match in expand(source):
             for file in _below(match, "") if match.is_folder() else [_alone(match, source)]:
                 files.setdefault(file.location, file)
+    if not any(file.is_supported for file in files.values()):
+        raise InputError(
+            f"found no corpus file at {', '.join(corpus)}. Their names end in {', '.join(CORPUS_SUFFIXES)}"
+        )
     return list(files.values())
 
 
@@ -48,7 +52,8 @@ def _below(folder: Location, prefix: str) -> Iterator[CorpusFile]:
     if (folder / MANIFEST).exists():
         return
     for child in folder.children():
-        if is_hidden(child.name):
+        # Site generators keep real pages under names such as _posts and _index.md.
+        if is_hidden(child.name.lstrip("_")):
             continue
         if child.is_folder():
             yield from _below(child, f"{prefix}{child.name}/")

@@ -75,6 +75,5 @@ def _files_below(location: Location) -> list[Location]:
     if read_manifest(location):
         require_manifest(location, "run")
         return [child for child in location.children() if fnmatchcase(child.name, "part-*.parquet")]
-    # Beside a .jsonl or .csv output, the folder NAME.run holds the same rows again.
-    children = (child for child in location.children() if not child.name.endswith(".run"))
-    return [file for child in children if not is_hidden(child.name) for file in _files_below(child)]
+    children = (child for child in location.children() if not is_hidden(child.name))
+    return [file for child in children for file in _files_below(child)]

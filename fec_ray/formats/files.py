@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from itertools import takewhile
 from pathlib import PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from fec_ray import limits
 from fec_ray.errors import InputError
@@ -52,7 +52,8 @@ def expand(source: str) -> list[Location]:
 
 def is_hidden(name: str) -> bool:
     """Whether a folder's entry is bookkeeping: ours, the system's, or the lock of an open Office file."""
-    return name.startswith(("_", ".", "~$")) or name.endswith(".rejects.jsonl")
+    # The folder NAME.run beside a .jsonl or .csv output holds the same rows again.
+    return name.startswith(("_", ".", "~$")) or name.endswith((".rejects.jsonl", ".run"))
 
 
 def suffix(name: str) -> str:
@@ -65,7 +66,8 @@ def open_bytes(file: Location) -> Iterator[IO[bytes]]:
     """The file's content, unpacked if its name ends in .gz. Failures to read it become InputError."""
     try:
         with file.open() as stream:
-            yield gzip.GzipFile(fileobj=stream) if file.name.lower().endswith(".gz") else stream
+            is_packed = file.name.lower().endswith(".gz")
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream) if is_packed else stream)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise InputError(f"cannot read {file}: {error}") from error
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from fec_ray.corpus.dense import FLAT_PASSAGES
+from fec_ray.corpus.index import check_index
 from fec_ray.corpus.passages import titled_text
 from fec_ray.models.classifier import PairClassifier
 from fec_ray.records import Claim, Passage
@@ -10,13 +12,16 @@ from fec_ray.retrievers.dense import DenseRetriever
 from fec_ray.retrievers.lexical import LexicalRetriever
 from fec_ray.settings import RERANKER, RetrievalSettings
 
-# From each retriever, beyond the number asked for.
-_SPARE_CANDIDATES = 6
+# From each retriever, beyond the number asked for. In a large corpus more passages look alike.
+_SPARE_CANDIDATES = 4
+_SPARE_CANDIDATES_IF_LARGE = 18
 
 
 class RerankRetriever:
     def __init__(self, settings: RetrievalSettings) -> None:
-        wider = replace(settings, top_k=settings.top_k + _SPARE_CANDIDATES)
+        is_large = check_index(settings.index).details["passages"] > FLAT_PASSAGES
+        spare = _SPARE_CANDIDATES_IF_LARGE if is_large else _SPARE_CANDIDATES
+        wider = replace(settings, top_k=settings.top_k + spare)
         self._lexical, self._dense = LexicalRetriever(wider), DenseRetriever(wider)
         self._reranker = PairClassifier(RERANKER)
         self._top_k = settings.top_k

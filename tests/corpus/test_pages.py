@@ -105,6 +105,21 @@ def test_what_is_skipped_is_named(tmp_path):
         read(tmp_path / "d.txt")
 
 
+def test_a_list_of_facts_keeps_its_first_line(tmp_path):
+    (tmp_path / "_posts").mkdir()
+    (tmp_path / "_posts/red_planet.txt").write_text("Mars is red\nMars has two moons\n")
+    assert [(passage.title, passage.text) for passage in read(tmp_path)[0]] == [
+        ("red planet", "Mars is red"),
+        ("red planet", "Mars has two moons"),
+    ]
+
+
+def test_a_folder_with_no_corpus_file_is_refused(tmp_path):
+    (tmp_path / "sheet.xlsx").write_bytes(b"")
+    with pytest.raises(InputError, match="no corpus file"):
+        read(tmp_path)
+
+
 def test_ids_are_unique_when_titles_repeat(tmp_path):
     (tmp_path / "pages.csv").write_text("Title;Text\nA b;One.\nA b~2;Two.\nA b;Three.\n;Four.\n")
     ids = [passage.passage_id for passage in read(tmp_path)[0]]
