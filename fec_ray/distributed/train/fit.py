@@ -1,0 +1,157 @@
+"""Runs one course of training on Ray: encodes with Ray Data, trains with Ray Train, and stores the best."""
+
+import logging
+import signal
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import ray
+import ray.train
+from ray.train.torch import TorchTrainer
+from ray.util.queue import Queue
+
+from fec_ray.distributed.pool import quiet_ray_data
+from fec_ray.distributed.progress import show_progress
+from fec_ray.distributed.train.loop import EXAMPLES, SCORE, Course, train_on_worker
+from fec_ray.distributed.train.workers import plan_workers, torch_config
+from fec_ray.errors import FecError
+from fec_ray.formats.rows import CLAIM_SCHEMA, claim_from_row, claim_row
+from fec_ray.formats.storage import Location
+from fec_ray.records import Claim
+from fec_ray.settings import Pool
+from fec_ray.training.folder import CHECKPOINTS
+from fec_ray.training.learner import initial_model, load_weights
+from fec_ray.training.objective import Objective
+from fec_ray.training.selection import Split
+from fec_ray.training.settings import TrainingSettings
+
+logger = logging.getLogger(__name__)
+
+_CLAIMS_A_BLOCK = 4_096
+_RESTARTS = 3
+_CLAIMS = pa.schema([*CLAIM_SCHEMA, ("mask", pa.list_(pa.int64()))])
+
+
+def fit(
+    objective: Objective, settings: TrainingSettings, split: Split, out: Location, pool: Pool
+) -> dict[str, Any]:
+    """Train, or go on from the checkpoint in `out`. Leaves the best model there, and gives the curves."""
+    course = Course(objective, settings, len(split.train), split.validation, split.metric)
+    logger.info(
+        "Learning from %s claims, and validating on %s", f"{course.examples:,}", f"{len(course.validation):,}"
+    )
+    quiet_ray_data()
+    logging.getLogger("ray.train").setLevel(logging.CRITICAL)
+    scaling = plan_workers(pool, course.settings)
+    # Materialised, as the workers may leave Ray Data no core.
+    examples = _encode(split.train, course).materialize()
+    environment = {"OMP_NUM_THREADS": str(scaling.resources_per_worker["CPU"])}
+    if not scaling.use_gpu:
+        environment["CUDA_VISIBLE_DEVICES"] = ""
+    with _shown_news(course.steps) as news:
+        trainer = TorchTrainer(
+            lambda: train_on_worker(course, news),
+            torch_config=torch_config(scaling),
+            scaling_config=scaling,
+            datasets={EXAMPLES: examples},
+            # Each worker takes its share of every batch, so their number does not change the result.
+            dataset_config=ray.train.DataConfig(datasets_to_split=[]),
+            run_config=ray.train.RunConfig(
+                name=CHECKPOINTS,
+                storage_path=out.path,
+                storage_filesystem=out.filesystem,
+                failure_config=ray.train.FailureConfig(max_failures=_RESTARTS),
+                checkpoint_config=ray.train.CheckpointConfig(num_to_keep=1, checkpoint_score_attribute=SCORE),
+                worker_runtime_env={"env_vars": environment},
+            ),
+        )
+        result = _run(trainer)
+    if isinstance(result.return_value, FecError):
+        raise result.return_value
+    best = result.get_best_checkpoint(SCORE, "max")
+    _export(course, best, out)
+    position = result.return_value
+    # Of equal scores Ray keeps the latest.
+    chosen = max(position.validation, key=lambda entry: (entry["value"], entry["step"]))
+    return {"history": position.history, "validation": position.validation, "best": chosen}
+
+
+def _encode(claims: Sequence[Claim], course: Course) -> ray.data.Dataset:
+    blocks = [
+        pa.Table.from_pylist(
+            [
+                claim_row(claim) | {"mask": claim.given_mask}
+                for claim in claims[start : start + _CLAIMS_A_BLOCK]
+            ],
+            _CLAIMS,
+        )
+        for start in range(0, len(claims), _CLAIMS_A_BLOCK)
+    ]
+    objective = course.objective
+    epochs = range(course.settings.epochs if objective.varies_by_epoch else 1)
+    schema = pa.schema([*objective.schema, ("row", pa.int64()), ("epoch", pa.int64())])
+
+    def encode_block(block: pa.Table) -> pa.Table:
+        examples = [
+            objective.encode(claim, epoch) | {"row": claim.row, "epoch": epoch}
+            for claim in map(claim_from_row, block.to_pylist())
+            for epoch in epochs
+        ]
+        return pa.Table.from_pylist(examples, schema)
+
+    return ray.data.from_arrow(blocks).map_batches(encode_block, batch_size=None, batch_format="pyarrow")
+
+
+def _run(trainer: TorchTrainer) -> ray.train.Result:
+    with ExitStack() as cleanup:
+        # Ray Train takes over Ctrl-C, and never gives it back.
+        if threading.current_thread() is threading.main_thread():
+            cleanup.callback(signal.signal, signal.SIGINT, signal.getsignal(signal.SIGINT))
+        try:
+            return trainer.fit()
+        except SystemExit as stop:
+            # Its handler exits with status 0, as if there were a model.
+            raise (stop if stop.code else KeyboardInterrupt) from None
+        except (ray.train.TrainingFailedError, ray.exceptions.RayActorError) as error:
+            cause = str(error).strip().rpartition("\n")[2]
+            raise FecError(
+                f"training failed: {cause}\nThe same command goes on from the last checkpoint"
+            ) from error
+
+
+@contextmanager
+def _shown_news(steps: int) -> Iterator[Queue]:
+    news = Queue(actor_options={"num_cpus": 0})
+
+    def show() -> None:
+        with ExitStack() as shown:
+            advance, done = None, 0
+            for item in iter(news.get, None):
+                if isinstance(item, str):
+                    logger.info("%s", item)
+                    continue
+                advance = advance or shown.enter_context(show_progress("Training", steps, 0, "steps"))
+                advance(item - done)
+                done = item
+
+    thread = threading.Thread(target=show, daemon=True)
+    thread.start()
+    try:
+        yield news
+    finally:
+        news.put(None)
+        thread.join()
+        news.shutdown(force=True)
+
+
+def _export(course: Course, checkpoint: ray.train.Checkpoint, out: Location) -> None:
+    model = initial_model(course.objective, course.settings)
+    with checkpoint.as_directory() as stored, tempfile.TemporaryDirectory(prefix="fec-model-") as folder:
+        load_weights(model, Path(stored))
+        course.objective.save(model, Path(folder))
+        Location.of(folder).copy_to(out)

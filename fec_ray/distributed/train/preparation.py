@@ -1,0 +1,88 @@
+"""The Ray Data jobs that come before some kinds of training."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from fec_ray.distributed.batch.stages import Processor, Stage, retrieval_stage
+from fec_ray.distributed.batch.staging import ClaimSource
+from fec_ray.distributed.train.runs import TrainingRun, train_model
+from fec_ray.errors import InputError
+from fec_ray.formats.rows import CLAIM_SCHEMA, Row, claim_row
+from fec_ray.records import Claim, Label
+from fec_ray.settings import Pool, RetrievalSettings
+from fec_ray.training.folder import CHECKPOINTS
+from fec_ray.training.injection import CorruptionObjective, ErrorInjector
+from fec_ray.training.settings import TrainingSettings
+
+
+@dataclass(frozen=True)
+class PairMaker:
+    """Trains a corruptor on the refuted claims, and runs it over the supported ones."""
+
+    verifier: str
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"objective": "inject", "verifier": self.verifier}
+
+    @property
+    def models(self) -> list[str]:
+        return [self.verifier]
+
+    def make(self, run: TrainingRun) -> ClaimSource:
+        # Among the checkpoints, it is deleted with them.
+        corruptor = run.out / CHECKPOINTS / "corruptor"
+        first_run = replace(run, out=corruptor, validation=None, overwrite=False)
+        train_model(first_run, CorruptionObjective(run.settings))
+        trained = replace(run.settings, model=str(corruptor), lora=False)
+        load = partial(_load_injector, trained, self.verifier)
+        stage = Stage(
+            "Injecting errors", load, CLAIM_SCHEMA, run.resources.workers, self.settings, self.models
+        )
+        return run.prepare("pairs", run.claims, stage)
+
+
+def require_both_labels(source: ClaimSource) -> None:
+    missing = {Label.SUPPORTS.value, Label.REFUTES.value}
+    for row in source.rows():
+        if isinstance(row, Claim) and not (missing := missing - {row.label}):
+            return
+    raise InputError(
+        "inject learns errors from REFUTES claims and puts them into SUPPORTS claims; "
+        f"{source.path} has none labelled {' or '.join(sorted(missing))}"
+    )
+
+
+def verifier_evidence_stage(settings: RetrievalSettings, pool: Pool) -> Stage:
+    """Retrieves for NOT ENOUGH INFO claims, which FEVER gives no evidence, and looks up the others' own."""
+    search, look_up = (retrieval_stage(replace(settings, gold=gold), pool) for gold in (False, True))
+    return replace(search, load=partial(_load_both, search.load, look_up.load, settings.top_k))
+
+
+def _load_injector(corruptor: TrainingSettings, verifier: str) -> Processor:
+    injector = ErrorInjector(corruptor, verifier)
+    return lambda claims: [pair and claim_row(pair) for pair in injector.pairs(claims)]
+
+
+def _load_both(
+    load_search: Callable[[], Processor], load_look_up: Callable[[], Processor], top_k: int
+) -> Processor:
+    search, look_up = load_search(), load_look_up()
+
+    def shortened(row: Row | None) -> Row | None:
+        # Gold evidence is often one sentence, so a fixed number of passages would give the label away.
+        return row and row | {"evidence": row["evidence"][: 1 + row["row"] % top_k]}
+
+    def process(claims: Sequence[Claim]) -> list[Row | None]:
+        neutral = [claim for claim in claims if _needs_search(claim)]
+        found = map(shortened, search(neutral) if neutral else [])
+        given = iter(look_up([claim for claim in claims if not _needs_search(claim)]))
+        return [next(found if _needs_search(claim) else given) for claim in claims]
+
+    return process
+
+
+def _needs_search(claim: Claim) -> bool:
+    return claim.label == Label.NOT_ENOUGH_INFO and not claim.evidence
