@@ -31,6 +31,9 @@ class Reason(StrEnum):
     NO_EVIDENCE = "no_evidence"
     NO_RELEVANT_EVIDENCE = "no_relevant_evidence"
     REFUTED_NO_FIX = "refuted_no_fix"
+    NOT_ENGLISH = "not_english"
+    # Only for a sentence of a document, where rejecting the row would lose the others.
+    TOO_LONG = "too_long"
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class Claim:
     extra: str = "{}"
     # Where the row stands, as "file:line", for its reject.
     origin: str = ""
-    # What an earlier `fec mask` gave this claim, where its output is the input.
+    # What a masker has already given this claim, as when `fec mask`'s output is the input.
     given_mask: tuple[int, ...] | None = None
     given_weights: tuple[float, ...] | None = None
 
@@ -106,12 +109,11 @@ class Reject:
 
 @dataclass(frozen=True)
 class Verdict:
-    """The verifier's probabilities, and the indices of the passages that it read."""
+    """The verifier's probabilities."""
 
     supports: float
     refutes: float
     not_enough_info: float
-    passages: tuple[int, ...] = ()
 
     @property
     def label(self) -> Label:

@@ -8,18 +8,36 @@ from typing import Any
 
 import typer
 
-from fec_ray.cli import evaluate, index, mask, report, retrieve, serve, train
+from fec_ray.cli import (
+    check,
+    correct,
+    demo,
+    evaluate,
+    fetch,
+    index,
+    mask,
+    rate,
+    report,
+    retrieve,
+    serve,
+    train,
+)
 from fec_ray.errors import FecError, InputError
 
 _STYLE: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False}
 
 app = typer.Typer(help="Correct factual errors against evidence.", no_args_is_help=True, **_STYLE)
+app.command()(demo.demo)
+app.command()(fetch.fetch)
 app.command()(index.index)
 app.command()(retrieve.retrieve)
 app.command()(mask.mask)
+app.command()(correct.correct)
+app.command()(check.check)
 app.add_typer(train.train, name="train")
 app.command()(evaluate.evaluate)
 app.command()(report.report)
+app.add_typer(rate.rate, name="rate")
 app.command()(serve.serve)
 
 

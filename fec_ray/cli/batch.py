@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 def retrieval_settings(index: str | None, retriever: str, top_k: int, gold: bool) -> RetrievalSettings | None:
-    return RetrievalSettings(index, retriever, top_k, gold) if index else None
+    from fec_ray.formats.storage import Location
+
+    # Absolute, as actors have other working folders.
+    return RetrievalSettings(str(Location.of(index)), retriever, top_k, gold) if index else None
 
 
 def run_and_summarise(

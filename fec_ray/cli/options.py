@@ -10,11 +10,24 @@ _INPUT = "Input"
 _RESOURCES = "Resources (these never change a result)"
 
 Claims = Annotated[str, typer.Argument(metavar="CLAIMS", help="A file, folder, glob or URI of claims.")]
-Out = Annotated[str, typer.Option(help="A folder for Parquet shards, or a name ending in .jsonl or .csv.")]
+OUT_HELP = "A folder for Parquet shards, or a name ending in .jsonl or .csv."
+Out = Annotated[str, typer.Option(help=OUT_HELP)]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Start again instead of resuming.")]
 Seed = Annotated[int, typer.Option(min=0, help="Seed for everything random.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Verifier = Annotated[str, typer.Option(help="An NLI or FEVER classifier: a Hub name, folder or URI.")]
+Corrector = Annotated[
+    str, typer.Option(help="default, fill, a T5 model's folder or Hub name, or module:Class.")
+]
+GateMasker = Annotated[
+    str | None,
+    typer.Option(
+        help="A masker as in fec mask. By default the gate tries its own masks; --no-gate uses heuristic."
+    ),
+]
+Gate = Annotated[
+    bool, typer.Option(help="Let the verifier decide what changes. --no-gate is the paper's plain path.")
+]
 
 Index = Annotated[str | None, typer.Option(help="Retrieve evidence from this index, made by fec index.")]
 Retriever = Annotated[str, typer.Option(help="rerank, lexical, dense or module:Class.")]

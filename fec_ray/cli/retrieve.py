@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from fec_ray.cli import options
-from fec_ray.cli.batch import run_and_summarise
+from fec_ray.cli.batch import retrieval_settings, run_and_summarise
 from fec_ray.settings import ReadSettings, RetrievalSettings
 
 
@@ -34,5 +34,5 @@ def retrieve(
     resources = options.resources(
         workers, gpus_per_worker, address, retrieval_workers or workers, retrieval_gpus_per_worker
     )
-    retrieval = RetrievalSettings(index, retriever, top_k, gold)
+    retrieval = retrieval_settings(index, retriever, top_k, gold)
     run_and_summarise("retrieve", source, retrieval, [], out, resources, overwrite)

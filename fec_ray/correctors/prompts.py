@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from fec_ray.records import MaskedClaim
 from fec_ray.text.focus import Excerpt, focus
-from fec_ray.text.spelling import spell
+from fec_ray.text.spelling import approximate_words, spell
 
 EVIDENCE_WORDS = 80
 SENTINELS = 100
@@ -23,7 +23,7 @@ FORMAT_KEY = "fec_input_format"
 
 
 def corrector_evidence(masked: MaskedClaim) -> list[Excerpt]:
-    return focus(masked.claim.text, masked.claim.evidence, EVIDENCE_WORDS, _approximate_words)
+    return focus(masked.claim.text, masked.claim.evidence, EVIDENCE_WORDS, approximate_words)
 
 
 def render_prompt(masked: MaskedClaim, input_format: InputFormat) -> str:
@@ -43,9 +43,3 @@ def _with_sentinels(masked: MaskedClaim) -> str:
         pieces += [spell(text[position : words[index].start]), f"<extra_id_{number % SENTINELS}>"]
         position = words[index].end
     return " ".join(filter(None, [*pieces, spell(text[position:])]))
-
-
-def _approximate_words(text: str) -> int:
-    # Counting characters too bounds text that has few spaces.
-    spelled = spell(text)
-    return max(len(spelled.split()), len(spelled) // 8)

@@ -90,6 +90,10 @@ def claim_folder(
     A folder made with other settings or input is refused, unless `overwrite`. That deletes only the entries
     whose names `is_ours` accepts.
     """
+    if "/runtime_resources/working_dir_files/" in folder.path:
+        raise InputError(
+            f"{folder} is in the Ray job's temporary folder; give --out an absolute path or a URI"
+        )
     if folder.exists() and not folder.is_folder():
         raise InputError(f"{folder} is a file, and the output is a folder")
     if read_manifest(folder) is None and any(not _is_scratch(child) for child in folder.children()):

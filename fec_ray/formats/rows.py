@@ -114,6 +114,16 @@ def correction_row(correction: Correction) -> Row:
     }
 
 
+def masked_correction_row(correction: Correction) -> Row:
+    claim = correction.claim
+    masked = (
+        {}
+        if claim.given_mask is None
+        else mask_row(MaskedClaim(claim, claim.given_mask, claim.given_weights))
+    )
+    return masked | correction_row(correction)
+
+
 def check_row(claim: Claim, verdict: Verdict) -> Row:
     return claim_row(claim) | {"prediction": verdict.label.value, "score": round(verdict.score, 4)}
 

@@ -1,16 +1,17 @@
 """Searches long evidence for the part that bears on a claim."""
 
-import math
 import textwrap
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from fec_ray.records import Passage
-from fec_ray.text.sentences import split_sentences
-from fec_ray.text.words import folded_words
+import numpy as np
 
-_STEM_LETTERS = 5
+from fec_ray.records import Passage
+from fec_ray.text.mentions import content_stems
+from fec_ray.text.pronouns import Antecedents, leading_pronoun
+from fec_ray.text.sentences import split_sentences
+
 _TITLE_CHARACTERS = 120
 # A word that chosen sentences already cover still counts for this much, as the clash may be in a second one.
 _COVERED_WEIGHT = 0.4
@@ -38,28 +39,41 @@ def join_excerpts(excerpts: Sequence[Excerpt]) -> str:
     return " ".join(pieces)
 
 
+class EvidenceSearch:
+    """Splits evidence once, however many claims are asked about it."""
+
+    def __init__(self, evidence: Sequence[Passage], budget: int, size: Callable[[str], int]) -> None:
+        self._budget, self._size = budget, size
+        self._whole = [
+            Excerpt(index, passage.title[:_TITLE_CHARACTERS], passage.text.strip())
+            for index, passage in enumerate(evidence)
+            if passage.text.strip()
+        ]
+        joined = join_excerpts(self._whole)
+        fits = len(joined) <= budget * _CHARACTERS_A_TOKEN and size(joined) <= budget
+        self._ranking = (
+            None if fits else _Ranking([p for whole in self._whole for p in _split(whole, budget * 3)])
+        )
+
+    def about(self, claim: str) -> list[Excerpt]:
+        """All the evidence if its size is within the budget, else the most relevant sentences, in order."""
+        if self._ranking is None:
+            return self._whole
+        pieces = self._ranking.pieces
+        chosen: list[int] = []
+        for candidate in self._ranking.best_first(claim):
+            trial = sorted([*chosen, candidate])
+            if self._size(join_excerpts([pieces[index] for index in trial])) <= self._budget:
+                chosen = trial
+            elif chosen:
+                break
+            else:
+                return _shrink(claim, pieces[candidate], self._budget, self._size)
+        return [pieces[index] for index in chosen]
+
+
 def focus(claim: str, evidence: Sequence[Passage], budget: int, size: Callable[[str], int]) -> list[Excerpt]:
-    """All the evidence if its `size` is within `budget`, else the most relevant sentences, in their order."""
-    whole = [
-        Excerpt(index, passage.title[:_TITLE_CHARACTERS], passage.text.strip())
-        for index, passage in enumerate(evidence)
-        if passage.text.strip()
-    ]
-    joined = join_excerpts(whole)
-    if len(joined) <= budget * _CHARACTERS_A_TOKEN and size(joined) <= budget:
-        return whole
-    pieces = [
-        replace(excerpt, text=text) for excerpt in whole for text in _pieces(excerpt.text, width=budget * 3)
-    ]
-    chosen: list[int] = []
-    for candidate in _by_relevance(claim, pieces):
-        if size(join_excerpts([pieces[index] for index in sorted([*chosen, candidate])])) <= budget:
-            chosen.append(candidate)
-        elif chosen:
-            break
-        else:
-            return _shrink(claim, pieces[candidate], budget, size)
-    return [pieces[index] for index in sorted(chosen)]
+    return EvidenceSearch(evidence, budget, size).about(claim)
 
 
 def _shrink(claim: str, excerpt: Excerpt, budget: int, size: Callable[[str], int]) -> list[Excerpt]:
@@ -71,7 +85,7 @@ def _shrink(claim: str, excerpt: Excerpt, budget: int, size: Callable[[str], int
             parts = [
                 replace(excerpt, text=text) for text in _pieces(excerpt.text, len(excerpt.text) * 2 // 3)
             ]
-            excerpt = parts[next(_by_relevance(claim, parts))]
+            excerpt = parts[next(_Ranking(parts).best_first(claim))]
     return [excerpt]
 
 
@@ -92,29 +106,38 @@ def _pieces(text: str, width: int) -> Iterator[str]:
         )
 
 
-def _by_relevance(claim: str, pieces: Sequence[Excerpt]) -> Iterator[int]:
-    """Indices, best first, by the rarity of the claim's words in each. Those that share none are left out."""
-    wanted = _stems(claim)
-    in_text = [_stems(piece.text) & wanted for piece in pieces]
-    in_title = [(_stems(piece.title) & wanted) - stems for piece, stems in zip(pieces, in_text, strict=True)]
-    counts = Counter(stem for stems in (*in_text, *in_title) for stem in stems)
-    # Short words are mostly function words, however rare they are in a few sentences.
-    weights = {stem: math.log(1 + len(pieces) / count) * min(len(stem), 4) for stem, count in counts.items()}
-    first_with_text = {piece.text: index for index, piece in reversed(list(enumerate(pieces)))}
-    remaining = sorted(index for index in first_with_text.values() if in_text[index] or in_title[index])
-    if not remaining:
-        yield from sorted(first_with_text.values())
-
-    def relevance(index: int) -> float:
-        return math.fsum(weights[stem] for stem in in_text[index] | in_title[index])
-
-    while remaining:
-        best = max(remaining, key=relevance)
-        remaining.remove(best)
-        yield best
-        for stem in in_text[best]:
-            weights[stem] *= _COVERED_WEIGHT
+def _split(passage: Excerpt, width: int) -> Iterator[Excerpt]:
+    """A sentence may be read without its neighbours, so "She was born..." is titled with who she is."""
+    antecedents = Antecedents()
+    for text in _pieces(passage.text, width):
+        pronoun = leading_pronoun(text)
+        yield Excerpt(passage.passage, passage.title or (antecedents.subject if pronoun else ""), text)
+        antecedents.read(text)
 
 
-def _stems(text: str) -> set[str]:
-    return {word[:_STEM_LETTERS] for word in folded_words(text)}
+class _Ranking:
+    def __init__(self, pieces: Sequence[Excerpt]) -> None:
+        first_of_each = {(piece.title, piece.text): piece for piece in reversed(pieces)}
+        self.pieces = [piece for piece in pieces if first_of_each[piece.title, piece.text] is piece]
+        self._holders: defaultdict[str, list[int]] = defaultdict(list)
+        for index, piece in enumerate(self.pieces):
+            for stem in content_stems(f"{piece.title} {piece.text}"):
+                self._holders[stem].append(index)
+
+    def best_first(self, claim: str) -> Iterator[int]:
+        """By the rarity of the claim's words in each piece. Pieces that share none are left out, unless all do."""
+        holders = {
+            stem: self._holders[stem] for stem in sorted(content_stems(claim)) if stem in self._holders
+        }
+        if not holders:
+            yield from range(len(self.pieces))
+            return
+        has_stem = np.zeros((len(holders), len(self.pieces)), bool)
+        for row, indices in zip(has_stem, holders.values(), strict=True):
+            row[indices] = True
+        weights, left = np.log1p(len(self.pieces) / has_stem.sum(axis=1)), has_stem.any(axis=0)
+        while left.any():
+            best = int(np.argmax((weights @ has_stem).round(9) * left + left))
+            yield best
+            left[best] = False
+            weights[has_stem[:, best]] *= _COVERED_WEIGHT

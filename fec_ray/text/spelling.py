@@ -1,13 +1,25 @@
 """Text in the characters that T5 can read and write."""
 
 import re
+from functools import lru_cache
 
 from anyascii import anyascii
 
 # T5's vocabulary lacks these. Without "<", no text of a user's can be one of its special tokens.
-_UNSPELLABLE = re.compile(r"[<{}~^`\\\s\x00-\x1f\x7f]+")
+_UNSPELLABLE = re.compile(r"[<{}~^`\\\s\x00-\x1f\x7f]")
 
 
 def spell(text: str) -> str:
     """Transliterate, so that T5 can copy any name; `splice` puts the original spelling back."""
-    return _UNSPELLABLE.sub(" ", anyascii(text)).strip()
+    return " ".join(_UNSPELLABLE.sub(" ", anyascii(text)).split())
+
+
+@lru_cache(maxsize=4096)
+def spell_character(character: str) -> str:
+    return _UNSPELLABLE.sub(" ", anyascii(character))
+
+
+def approximate_words(text: str) -> int:
+    # Counting characters too bounds text that has few spaces.
+    spelled = spell(text)
+    return max(len(spelled.split()), len(spelled) // 8)

@@ -9,7 +9,7 @@ from fec_ray.errors import ClaimError
 from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.models.encoder import Encoder
 from fec_ray.records import Claim, Label, Verdict
-from fec_ray.text.focus import focus, join_excerpts
+from fec_ray.text.focus import Excerpt, focus, join_excerpts
 from fec_ray.verifier.labels import output_labels
 
 # Verifiers are trained on a few sentences, and every pass pays for each token.
@@ -21,10 +21,10 @@ _SPARE_TOKENS = 24
 
 @dataclass(frozen=True)
 class Premise:
-    """The part of a claim's evidence that the verifier reads, and the passages that it comes from."""
+    """The part of a claim's evidence that the verifier reads."""
 
     text: str
-    passages: tuple[int, ...]
+    excerpts: tuple[Excerpt, ...]
 
 
 class ClassifierVerifier:
@@ -45,17 +45,14 @@ class ClassifierVerifier:
             limit = tokens + room - _LEAST_EVIDENCE_TOKENS
             raise ClaimError(f"the claim has {tokens} tokens; the verifier takes at most {limit}")
         excerpts = focus(claim.text, claim.evidence, min(room, _EVIDENCE_TOKENS), self._count)
-        passages = tuple(dict.fromkeys(excerpt.passage for excerpt in excerpts))
-        return Premise(self.tokenizer.as_text(join_excerpts(excerpts)), passages)
+        return Premise(self.tokenizer.as_text(join_excerpts(excerpts)), tuple(excerpts))
 
     def weigh(self, questions: Sequence[tuple[Premise, Sequence[str]]]) -> list[list[Verdict]]:
         """For each premise, a verdict on each of its texts. An empty premise supports and refutes nothing."""
         as_text = self.tokenizer.as_text
         asked = [(premise, list(map(as_text, texts)) if premise.text else []) for premise, texts in questions]
         return [
-            [self._verdict(row, premise) for row in logits]
-            if premise.text
-            else [Verdict(0, 0, 1)] * len(texts)
+            [self._verdict(row) for row in logits] if premise.text else [Verdict(0.0, 0.0, 1.0)] * len(texts)
             for (premise, texts), logits in zip(questions, self.logits(asked), strict=True)
         ]
 
@@ -66,8 +63,7 @@ class ClassifierVerifier:
     def _count(self, text: str) -> int:
         return self.tokenizer.count(self.tokenizer.as_text(text))
 
-    def _verdict(self, logits: np.ndarray, premise: Premise) -> Verdict:
+    def _verdict(self, logits: np.ndarray) -> Verdict:
         odds = np.exp(logits.astype(np.float64) - logits.max())
         shares = dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
-        supports, refutes, not_enough_info = (shares.get(label, 0.0) for label in Label)
-        return Verdict(supports, refutes, not_enough_info, premise.passages)
+        return Verdict(*(shares.get(label, 0.0) for label in Label))

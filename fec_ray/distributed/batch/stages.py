@@ -12,8 +12,11 @@ from fec_ray.formats.manifest import require_manifest
 from fec_ray.formats.rows import Row
 from fec_ray.formats.storage import Location
 from fec_ray.maskers import load_masker, masker_models
+from fec_ray.pipeline import Pipeline, pipeline_models
 from fec_ray.records import Claim
-from fec_ray.settings import MaskSettings, Pool, RetrievalSettings
+from fec_ray.retrievers import load_retriever, retriever_models, warn_if_stale
+from fec_ray.settings import CorrectionSettings, MaskSettings, Pool, RetrievalSettings
+from fec_ray.verifier.classifier import ClassifierVerifier
 
 # One output row for each claim, or None to filter it out on purpose. It may raise ClaimError.
 Processor = Callable[[Sequence[Claim]], Sequence[Row | None]]
@@ -33,17 +36,16 @@ class Stage:
 
 
 def retrieval_stage(settings: RetrievalSettings, pool: Pool) -> Stage:
-    from fec_ray.retrievers import retriever_models
-
-    index = Location.of(settings.index)
+    models = retriever_models(settings)
+    warn_if_stale(settings.index)
     return Stage(
         "Retrieving",
-        partial(_load_retriever, replace(settings, index=str(index))),
+        partial(_load_retriever, settings),
         rows.CLAIM_SCHEMA,
         pool,
         {} if settings.gold else {"retriever": settings.retriever, "top_k": settings.top_k},
-        retriever_models(settings),
-        {"index": require_manifest(index, "index").fingerprint},
+        models,
+        {"index": require_manifest(Location.of(settings.index), "index").fingerprint},
         needs_evidence=False,
     )
 
@@ -61,9 +63,41 @@ def mask_stage(settings: MaskSettings, pool: Pool) -> Stage:
     )
 
 
-def _load_retriever(settings: RetrievalSettings) -> Processor:
-    from fec_ray.retrievers import load_retriever
+def check_stage(method: str, verifier: str, pool: Pool) -> Stage:
+    settings = {"method": method, "verifier": verifier}
+    return Stage("Checking", partial(_load_verifier, verifier), rows.CHECK_SCHEMA, pool, settings, [verifier])
 
+
+def correction_stage(settings: CorrectionSettings, pool: Pool) -> Stage:
+    return Stage(
+        "Correcting",
+        partial(_load_pipeline, settings),
+        rows.MASKED_CORRECTION_SCHEMA,
+        pool,
+        asdict(settings)
+        | {"verifier": settings.verifier if settings.verifier in pipeline_models(settings) else None},
+        pipeline_models(settings),
+    )
+
+
+def document_stage(settings: CorrectionSettings, retrieval: RetrievalSettings | None, pool: Pool) -> Stage:
+    """Evidence is retrieved for each sentence, so here one actor both retrieves and corrects."""
+    load = partial(_load_for_documents, settings, retrieval)
+    stage = replace(correction_stage(settings, pool), load=load, schema=rows.DOCUMENT_SCHEMA)
+    if retrieval is None:
+        return stage
+    search = retrieval_stage(retrieval, pool)
+    models = [*stage.models, *search.models]
+    return replace(
+        stage,
+        settings=stage.settings | search.settings,
+        models=models,
+        inputs=search.inputs,
+        needs_evidence=False,
+    )
+
+
+def _load_retriever(settings: RetrievalSettings) -> Processor:
     retriever = load_retriever(settings)
     return lambda claims: [
         rows.claim_row(replace(claim, evidence=tuple(evidence)))
@@ -74,3 +108,22 @@ def _load_retriever(settings: RetrievalSettings) -> Processor:
 def _load_masker(settings: MaskSettings) -> Processor:
     masker = load_masker(settings)
     return lambda claims: [rows.mask_row(masked) for masked in masker.mask(claims)]
+
+
+def _load_verifier(name: str) -> Processor:
+    verifier = ClassifierVerifier(name)
+    return lambda claims: list(map(rows.check_row, claims, verifier.verify(claims)))
+
+
+def _load_pipeline(settings: CorrectionSettings) -> Processor:
+    pipeline = Pipeline.from_settings(settings)
+    return lambda claims: [rows.masked_correction_row(correction) for correction in pipeline.correct(claims)]
+
+
+def _load_for_documents(settings: CorrectionSettings, retrieval: RetrievalSettings | None) -> Processor:
+    pipeline = Pipeline.from_settings(settings, retrieval)
+    return lambda answers: [
+        rows.claim_row(answer)
+        | rows.document_row(pipeline.correct_document(answer.text, () if retrieval else answer.evidence))
+        for answer in answers
+    ]

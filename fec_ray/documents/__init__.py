@@ -1,0 +1,1 @@
+"""Whole texts, corrected sentence by sentence."""

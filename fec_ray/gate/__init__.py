@@ -1,0 +1,1 @@
+"""The verifier's say over corrections: which claims change, and which fix is accepted."""

@@ -1,0 +1,70 @@
+"""Reasons to refuse a fix that neither SARI nor a verifier notices."""
+
+from collections.abc import Sequence
+
+from fec_ray.gate.case import Case
+from fec_ray.text import english
+from fec_ray.text.edits import Edit, apply_edits
+from fec_ray.text.mentions import Kind, content_stems, find_mentions
+from fec_ray.text.words import find_words, fold, folded_words
+
+_POLARITY = english.NEGATIONS | english.RESTRICTIONS
+_LEAST_KEPT = 1 / 3
+
+
+def objection(case: Case, edits: Sequence[Edit]) -> str | None:
+    text = case.claim.text
+    fixed = apply_edits(text, edits)
+    old, new = folded_words(text), folded_words(fixed)
+    checks = {
+        "changes nothing": lambda: old == new,
+        "invents": lambda: invents(fixed, f"{text} {case.evidence}"),
+        "loses the subject": lambda: _loses_subject(case, old, new),
+        "says nothing": lambda: _says_nothing(text, fixed),
+        "changes too much": lambda: words_removed(text, edits) > (1 - _LEAST_KEPT) * len(old) + 0.5,
+    }
+    return next((name for name, applies in checks.items() if applies()), None)
+
+
+def words_removed(text: str, edits: Sequence[Edit]) -> int:
+    return sum(len(find_words(text[edit.start : edit.end])) for edit in edits)
+
+
+def invents(text: str, sources: str) -> bool:
+    """Whether the text has a name or number that the sources do not."""
+    known = set(folded_words(sources))
+    known_numbers = {
+        _value(mention.text) for mention in find_mentions(sources) if mention.kind is Kind.NUMBER
+    }
+    words = folded_words(text)
+    for mention in find_mentions(text):
+        if mention.kind is Kind.NUMBER and not mention.text.isalpha():
+            is_known = _value(mention.text) in known_numbers
+        else:
+            parts = {words[index] for index in mention.words} - english.FUNCTION_WORDS
+            is_known = parts <= known or _value(mention.text) in known_numbers
+        if not is_known:
+            return True
+    return False
+
+
+def _value(number: str) -> str:
+    """One form for "3" and "three", and for "1,000" and "1000"."""
+    folded = fold(number).replace(",", "")
+    return str(english.CARDINALS.index(folded)) if folded in english.CARDINALS else folded
+
+
+def _loses_subject(case: Case, old: list[str], new: list[str]) -> bool:
+    subject = " ".join(old[index] for index in case.subject)
+    return bool(subject) and f" {subject} " not in f" {' '.join(new)} "
+
+
+def _says_nothing(text: str, fixed: str) -> bool:
+    """The wrong part is gone with nothing in its place, or with a repeat of the rest: "A monk is a monk"."""
+    if content_stems(fixed) - content_stems(text):
+        return False
+    dropped = set(folded_words(text)) - set(folded_words(fixed))
+    # "t" is what "isn't" loses.
+    if dropped & (_POLARITY | {"t"}):
+        return len(content_stems(text) - content_stems(fixed) - content_stems(" ".join(_POLARITY))) > 1
+    return content_stems(fixed) != content_stems(text)
