@@ -83,7 +83,7 @@ def jaccard(one: tuple[int, ...], other: tuple[int, ...]) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--short-claims", type=int, default=48)
+    parser.add_argument("--short-claims", type=int, default=36)
     parser.add_argument("--long-claims", type=int, default=4)
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()

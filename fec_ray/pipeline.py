@@ -18,7 +18,7 @@ from fec_ray.retrievers import load_retriever
 from fec_ray.settings import FILLER, GATE_VERIFIER, CorrectionSettings, MaskSettings, RetrievalSettings
 from fec_ray.text.focus import join_excerpts
 from fec_ray.text.splice import splice
-from fec_ray.verifier.classifier import ClassifierVerifier
+from fec_ray.verifier.classifier import shared_verifier
 
 _BATCH = 64
 
@@ -47,7 +47,7 @@ class Pipeline:
         masking = _mask_settings(settings)
         self._masker = load_masker(masking) if masking else None
         self._correctors = load_correctors(settings)
-        self._gate = Gate(ClassifierVerifier(settings.verifier), self._correctors) if gate else None
+        self._gate = Gate(shared_verifier(settings.verifier), self._correctors) if gate else None
 
     @classmethod
     def from_settings(
@@ -60,7 +60,7 @@ class Pipeline:
         )
 
     def correct(self, claims: Iterable[str | Mapping[str, Any] | Claim]) -> list[Correction]:
-        """A claim is a text, or {"claim": ..., "evidence": [...]}. One with no evidence gets it from the index."""
+        """A claim is a text, or {"claim": ..., "evidence": [...]}. The index gives evidence that it lacks."""
         if isinstance(claims, str | Mapping | Claim):
             raise InputError("correct() takes a list of claims")
         given = [as_claim(claim, row) for row, claim in enumerate(claims)]

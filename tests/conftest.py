@@ -1,4 +1,4 @@
-"""Every test module that uses Ray asks for the `shared_ray` fixture, or starts a head with `helpers.heads`."""
+"""A test that uses Ray asks for the `shared_ray` fixture, or starts a head with `helpers.heads`."""
 
 import os
 import secrets
@@ -39,3 +39,21 @@ def real_data():
     if not (folder := os.environ.get("FEC_DATA")):
         pytest.skip("set FEC_DATA to a folder that holds fever/ and pairs/")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def stored():
+    """An index, a run and a model's manifest in format version 1. Never remake them: every release opens them."""
+    return Path(__file__).parent / "stored/version-1"
+
+
+@pytest.fixture(scope="session")
+def inputs():
+    return Path(__file__).parent / "formats/inputs"
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    from fec_ray import Pipeline
+
+    return Pipeline()

@@ -6,6 +6,7 @@ import typer
 
 from fec_ray.cli import options
 from fec_ray.corpus.settings import IndexSettings, PassageKind
+from fec_ray.settings import fec_home
 
 
 def index(
@@ -16,7 +17,12 @@ def index(
             help="Files, folders, globs or URIs: documents, {title, text} records or FEVER's wiki-pages.",
         ),
     ],
-    out: Annotated[str, typer.Option(metavar="INDEX", help="The folder or URI for the index.")],
+    out: Annotated[
+        str | None,
+        typer.Option(
+            metavar="INDEX", help="The folder or URI for the index. By default in $FEC_HOME/indexes."
+        ),
+    ] = None,
     passages: Annotated[
         PassageKind, typer.Option(help="Whole sentences, or the paper's chunks of 50 tokens.")
     ] = IndexSettings.passages,
@@ -34,6 +40,9 @@ def index(
     from fec_ray.distributed.batch.indexing import build_index
     from fec_ray.formats.storage import Location
 
+    name = Location.of(corpus[0]).name.partition(".")[0].replace("*", "") or "corpus"
+    # The jobs look for FEVER's index under this name.
+    out = out or str(Location.of(fec_home()) / "indexes" / ("fever" if name == "wiki-pages" else name))
     settings = IndexSettings(passages, encoder, encoding)
     resources = options.resources(workers, gpus_per_worker, address)
     counts = build_index(corpus, out, settings, resources, overwrite=overwrite).details

@@ -16,7 +16,8 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)?")
 _FRONT_MATTER = re.compile(r"\ufeff?---\r?\n\w+:.*?\n---\r?\n", re.DOTALL)
 _MARKUP = re.compile(
     r"""
-      (?:^|(?<=\r))(?:[ \t]*(?:>|[-+*•](?:\ \[[ xX]\])?[ \t]|\d{1,9}[.)][ \t]|\#{1,6}[ \t]))+[ \t]*  # line prefixes
+      (?:^|(?<=\r))(?:[ \t]*+(?:>|[-+*•](?:\ \[[ xX]\])?[ \t]           # quotes and bullets
+        |\d{1,9}[.)][ \t]|\#{1,6}[ \t]))+[ \t]*                          # numbered items and headings
     | !\[[^\]]{0,500}\]\([^)]{0,2000}\)                                  # images
     | [ ]?\[\^?\d{1,3}\](?!\()                                           # footnote marks
     | \[(?=[^\]\[]{1,500}\][(\[])                                        # the start of a link
@@ -55,18 +56,20 @@ class Prose:
         if edit.start == edit.end:
             place = places[0] + (edit.start > 0)
             return [Edit(place, place, edit.replacement)]
-        runs = [list(run) for _, run in groupby(enumerate(places), lambda at: at[1] - at[0])]
-        edits, left = [], edit.replacement
-        for run in runs:
-            old = self.text[edit.start + run[0][0] : edit.start + run[-1][0] + 1]
+        runs = [[at for at, _ in run] for _, run in groupby(enumerate(places), lambda at: at[1] - at[0])]
+        if len(runs) == 1:
+            return [Edit(places[0], places[-1] + 1, edit.replacement)]
+        old = self.text[edit.start : edit.end]
+        stretches = [kept for run in runs if (kept := [at for at in run if old[at] != " "])]
+        edits, words = [], edit.replacement.split()
+        for stretch in stretches:
             # Each stretch but the last takes as many new words as it had; the last takes the rest.
-            shape = re.sub(r"\S+", r"\\S+", old) + r"(?:(?<= )|(?= ))"
-            taken = re.match(".*" if run is runs[-1] else shape, left)
-            # Emptying a stretch could leave markup around nothing.
-            if taken is None or (len(runs) > 1 and not taken[0].strip() and old.strip()):
+            count = len(words) if stretch is stretches[-1] else len(old[stretch[0] : stretch[-1] + 1].split())
+            taken, words = words[:count], words[count:]
+            # An empty stretch would leave markup around nothing, and one that ends mid-word would lose a gap.
+            if not taken or old[stretch[-1] + 1 : stretch[-1] + 2].strip():
                 return None
-            edits.append(Edit(run[0][1], run[-1][1] + 1, taken[0]))
-            left = left[taken.end() :]
+            edits.append(Edit(places[stretch[0]], places[stretch[-1]] + 1, " ".join(taken)))
         return edits
 
 

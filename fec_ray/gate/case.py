@@ -46,7 +46,7 @@ class Case:
 
     @cached_property
     def is_addressed(self) -> bool:
-        """Whether the evidence is about the claim at all. Verifiers often call unrelated text a contradiction."""
+        """Whether the evidence is about the claim. Verifiers often call unrelated text a contradiction."""
         return bool(content_stems(self.claim.text) & self.evidence_stems)
 
     def citations(self, text: str) -> tuple[int, ...]:

@@ -19,7 +19,7 @@ def candidate_masks(case: Case) -> list[tuple[int, ...]]:
 
 
 def polarity_edits(text: str) -> Iterator[Edit]:
-    """Ways to drop a "not" or an "only". They need no model, and T5 would rather fill a blank than close it."""
+    """Ways to drop a "not" or an "only". T5 would rather fill a blank than close it."""
     words = find_words(text)
     for before, word, after in zip([None, *words], words, [*words[1:], None], strict=False):
         folded = fold(word.text)

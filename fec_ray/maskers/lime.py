@@ -10,22 +10,24 @@ from fec_ray.maskers.probing import Probe
 from fec_ray.maskers.seeding import claim_generator
 from fec_ray.records import Claim, MaskedClaim
 from fec_ray.settings import MaskSettings
-from fec_ray.verifier.classifier import ClassifierVerifier
+from fec_ray.verifier.classifier import shared_verifier
 
 
 class LimeMasker:
     uses_verifier = True
 
     def __init__(self, settings: MaskSettings) -> None:
-        self.verifier = ClassifierVerifier(settings.verifier)
+        self.verifier = shared_verifier(settings.verifier)
         self._seed = settings.seed
 
     def mask(self, claims: Sequence[Claim]) -> list[MaskedClaim]:
         probes = [Probe(claim, self.verifier) for claim in claims]
-        # A plan treats all words alike. Shuffling them keeps its small errors from favouring any position.
+        # Shuffling the words keeps a plan's small errors from favouring any position.
         orders = [claim_generator(probe.claim, self._seed).permutation(len(probe.words)) for probe in probes]
         questions = [
-            probe.question(plan_for(len(order)).scored[:, order]) if probe.premise.text else (probe.premise, [])
+            probe.question(plan_for(len(order)).scored[:, order])
+            if probe.premise.text
+            else (probe.premise, [])
             for probe, order in zip(probes, orders, strict=True)
         ]
         return [

@@ -45,7 +45,7 @@ def explain(
     """The selected words' coefficients for the predicted class."""
     from lime.lime_text import LimeTextExplainer
 
-    # With bow=False LIME looks only at positions. Stand-in words keep its splitter from disagreeing with ours.
+    # With bow=False LIME looks only at positions. Stand-ins keep its splitter from disagreeing with ours.
     explainer = LimeTextExplainer(bow=False, mask_string="hidden", random_state=seed)
     explanation = explainer.explain_instance(
         " ".join(["kept"] * words),

@@ -30,42 +30,11 @@ SENTENCE_OPENERS = _set(
 )
 
 MONTHS = _set("january february march april may june july august september october november december")
-CARDINALS = [
-    *[
-        "zero",
-        "one",
-        "two",
-        "three",
-        "four",
-        "five",
-        "six",
-        "seven",
-        "eight",
-        "nine",
-        "ten",
-        "eleven",
-        "twelve",
-        "thirteen",
-        "fourteen",
-        "fifteen",
-    ],
-    *["sixteen", "seventeen", "eighteen", "nineteen", "twenty"],
-]
-ORDINALS = [
-    "zeroth",
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "eleventh",
-    "twelfth",
-]
+CARDINALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen twenty"
+).split()
+ORDINALS = _set("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth")
 NUMBER_WORDS = frozenset([*CARDINALS, *ORDINALS]) | _set(
     "thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen twice"
 )

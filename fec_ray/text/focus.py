@@ -4,6 +4,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -101,9 +102,7 @@ def _pieces(text: str, width: int) -> Iterator[str]:
         halves = [
             line for stretch in stretches for line in textwrap.wrap(stretch, half, break_on_hyphens=False)
         ]
-        yield from (
-            map(" ".join, zip(halves, halves[1:], strict=False)) if width > 3 and halves[1:] else halves
-        )
+        yield from (map(" ".join, pairwise(halves)) if width > 3 and halves[1:] else halves)
 
 
 def _split(passage: Excerpt, width: int) -> Iterator[Excerpt]:
@@ -125,7 +124,7 @@ class _Ranking:
                 self._holders[stem].append(index)
 
     def best_first(self, claim: str) -> Iterator[int]:
-        """By the rarity of the claim's words in each piece. Pieces that share none are left out, unless all do."""
+        """By the rarity of the claim's words in each. Pieces that share none are left out, unless all do."""
         holders = {
             stem: self._holders[stem] for stem in sorted(content_stems(claim)) if stem in self._holders
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -67,3 +68,13 @@ class ClassifierVerifier:
         odds = np.exp(logits.astype(np.float64) - logits.max())
         shares = dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))
         return Verdict(*(shares.get(label, 0.0) for label in Label))
+
+
+_in_use: WeakValueDictionary[str, ClassifierVerifier] = WeakValueDictionary()
+
+
+def shared_verifier(name: str) -> ClassifierVerifier:
+    """One copy for all the stages in a process that ask for the same model."""
+    key = find_checkpoint(name).revision
+    verifier = _in_use[key] = _in_use.get(key) or ClassifierVerifier(name)
+    return verifier

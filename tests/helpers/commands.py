@@ -10,7 +10,7 @@ REPOSITORY = Path(__file__).parents[2]
 
 
 def fec(*arguments):
-    """Run a command in this process, on the shared Ray if that is up. Errors are raised; output is returned."""
+    """Run a command in this process, on the shared Ray if that is up. Errors are raised."""
     result = CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result

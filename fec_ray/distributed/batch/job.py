@@ -1,6 +1,7 @@
 """Runs stages over a file of claims, resumably.
 
-Stages run one after another, each on its own pool. A pool so has the whole cluster, and none waits on another.
+Stages run one after another, each on its own pool. So a pool has the whole cluster, and none waits for
+cores that another holds.
 """
 
 import logging

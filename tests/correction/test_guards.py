@@ -1,0 +1,64 @@
+import pytest
+
+from fec_ray.gate.case import Case
+from fec_ray.gate.guards import objection
+from fec_ray.gate.suspects import candidate_masks, polarity_edits
+from fec_ray.records import Claim, MaskedClaim
+from fec_ray.text.edits import apply_edits
+from fec_ray.text.focus import Excerpt
+from fec_ray.text.splice import splice
+from fec_ray.verifier.classifier import Premise
+
+EVIDENCE = (
+    "Emma is a novel of 1815 by Jane Austen, in three volumes. It sold 1,500 copies, fewer than Persuasion."
+)
+
+
+def case_of(claim):
+    return Case(Claim(claim), Premise(EVIDENCE, (Excerpt(0, "", EVIDENCE),)))
+
+
+@pytest.mark.parametrize(
+    ("claim", "fix", "expected"),
+    [
+        ("Emma is by Charles Dickens.", "Emma is by Jane Austen.", None),
+        ("Charles Dickens wrote Emma.", "Jane Austen wrote Emma.", None),
+        ("Emma has 5 volumes.", "Emma has 3 volumes.", None),
+        ("Emma sold 20 copies.", "Emma sold 1500 copies.", None),
+        ("Emma is not a novel.", "Emma is a novel.", None),
+        ("Emma is by Charles Dickens.", "Emma is by Jane Eyre.", "invents"),
+        ("Emma came out in 1900.", "Emma came out in 1816.", "invents"),
+        ("Emma sold 20 copies.", "Emma sold 500 copies.", "invents"),
+        ("Emma has five volumes.", "Emma has four volumes.", "invents"),
+        ("Emma sold most copies.", "Persuasion sold most copies.", "loses the subject"),
+        ("Emma is a play.", "Emma is Emma.", "says nothing"),
+        ("Emma was printed in 1900.", "Emma was printed.", "says nothing"),
+    ],
+)
+def test_objections(claim, fix, expected):
+    assert objection(case_of(claim), splice(claim, fix)) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Emma isn’t a novel.", ["Emma is a novel."]),
+        (
+            "Owls won't fly and cannot hunt.",
+            ["Owls will fly and cannot hunt.", "Owls won't fly and can hunt."],
+        ),
+        ("Only owls hunt.", ["Owls hunt."]),
+        ("Never Let Me Go is only a film.", ["Never Let Me Go is a film."]),
+    ],
+)
+def test_dropping_a_negation_or_only(claim, expected):
+    assert [apply_edits(claim, [edit]) for edit in polarity_edits(claim)] == expected
+
+
+def test_two_errors_are_masked_apart_and_together():
+    case = case_of("Emma is a novel of 1900 by Charles Dickens.")
+    assert [MaskedClaim(case.claim, mask).masked_claim for mask in candidate_masks(case)][:3] == [
+        "Emma is a novel of [MASK] by Charles Dickens.",
+        "Emma is a novel of 1900 by [MASK] [MASK].",
+        "Emma is a novel of [MASK] by [MASK] [MASK].",
+    ]

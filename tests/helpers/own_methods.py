@@ -1,0 +1,40 @@
+"""Methods given as module:Class. A claim's text tells the masker how to misbehave."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from fec_ray import MaskedClaim
+
+
+class ScriptedMasker:
+    """For "<action> <folder> <name>" it notes the visit in the folder, then acts."""
+
+    def __init__(self, settings):
+        pass
+
+    def mask(self, claims):
+        for claim in claims:
+            action, folder, name = claim.text.split()
+            visits = Path(folder, f"{name}.visits")
+            first = not visits.exists()
+            with visits.open("a") as log:
+                log.write(f"{os.getpid()}\n")
+            if action == "poison" or (action == "die" and first):
+                os.kill(os.getpid(), signal.SIGKILL)
+            if action == "hang" and first:
+                time.sleep(300)
+        return [MaskedClaim(claim, (0,)) for claim in claims]
+
+
+class ReferenceCorrector:
+    """Answers with the claim's reference, so that a test can put any fix to the gate."""
+
+    uses_masks = False
+
+    def __init__(self, settings):
+        pass
+
+    def correct(self, masked):
+        return [each.claim.reference for each in masked]

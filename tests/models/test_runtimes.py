@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fec_ray.errors import InputError
+from fec_ray.models import onnx_export
+from fec_ray.models.checkpoints import find_checkpoint, import_transformers
+from fec_ray.models.encoder import Encoder, Runtime
+from fec_ray.models.int8 import quantise_weight
+from fec_ray.models.seq2seq import QuantisedSeq2Seq
+from fec_ray.models.tokenization import EncoderTokenizer
+from fec_ray.models.torch_seq2seq import TorchSeq2Seq
+from fec_ray.settings import FILLER, MASKING_VERIFIER, RERANKER
+
+PAIRS = [
+    ("Mars has two moons, Phobos and Deimos.", "Mars has five moons."),
+    ("The Nile flows north through Egypt into the Mediterranean Sea, past Cairo.", "The Nile is in Egypt."),
+    ("Owls hunt at night.", "Saffron is costly."),
+]
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return Encoder(find_checkpoint(MASKING_VERIFIER), "logits")
+
+
+@given(st.integers(0, 2**32), st.integers(1, 40))
+def test_int8_weights_cannot_saturate_sixteen_bits(seed, rows):
+    weight = np.random.default_rng(seed).standard_t(2, (rows, 5)).astype(np.float32)
+    integers, scale = quantise_weight(weight)
+    assert np.all(np.abs(integers * scale - weight) <= scale * 0.501)
+    wide = integers.astype(int)
+    assert np.all(255 * np.abs(wide[0 : rows - 1 : 2] + wide[1::2]) < 2**15)
+
+
+def test_int8_agrees_with_torch_and_ignores_other_groups(encoder):
+    (exact,) = Encoder(find_checkpoint(MASKING_VERIFIER), "logits", exact=True).run([PAIRS])
+    together, _, alone = encoder.run([PAIRS, [], PAIRS[:1]])
+    assert encoder.runtime.name == "onnx int8"
+    assert np.abs(together - exact).max() < 0.5
+    assert np.array_equal(alone, encoder.run([PAIRS[:1]])[0])
+
+
+def test_batches_across_groups_give_each_group_its_rows(encoder, monkeypatch):
+    groups = [PAIRS[1:], [], PAIRS[:1]]
+    apart = encoder.run(groups)
+    monkeypatch.setattr(encoder, "runtime", Runtime("as on a GPU", encoder.runtime.run, on_gpu=True))
+    mixed = encoder.run(groups)
+    assert list(map(len, mixed)) == [2, 0, 1]
+    assert np.allclose(np.concatenate(mixed), np.concatenate([apart[0], apart[2]]), atol=0.3)
+
+
+def test_int8_that_fails_its_check_is_not_used(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "fec_ray.models.int8.quantise_weight",
+        lambda weight: quantise_weight(np.ascontiguousarray(weight[::-1])),
+    )
+    checkpoint = find_checkpoint(RERANKER)
+    onnx_export.export_checked(checkpoint, "logits", EncoderTokenizer(checkpoint), tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == ["fp32.onnx"]
+
+
+@pytest.mark.parametrize("length", [5, 300])
+def test_skipping_unread_work_leaves_deberta_s_output(tmp_path, length):
+    import torch
+
+    transformers = import_transformers()
+    config = transformers.DebertaV2Config(
+        vocab_size=50, hidden_size=16, num_hidden_layers=2, num_attention_heads=2, intermediate_size=16,
+        relative_attention=True, share_att_key=True, position_buckets=256, pos_att_type=["p2c", "c2p"],
+        pooler_hidden_size=16, initializer_range=0.5,
+    )  # fmt: skip
+    torch.manual_seed(0)
+    transformers.DebertaV2ForSequenceClassification(config).save_pretrained(tmp_path)
+    model = onnx_export.TorchEncoder(find_checkpoint(str(tmp_path)), "logits")
+    ids = np.random.default_rng(0).integers(1, 50, (3, length))
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+    before = model.run(inputs)
+    model.skip_unread_work()
+    assert np.allclose(model.run(inputs), before, atol=1e-4)
+
+
+def test_both_t5_runtimes_agree():
+    checkpoint = find_checkpoint(FILLER)
+    groups = [["Mars has two moons. Mars has <extra_id_0> moons."], []]
+    results = []
+    for runtime in (QuantisedSeq2Seq(checkpoint), TorchSeq2Seq(checkpoint, "cpu")):
+        (((beam, _),), none) = runtime.generate(groups, 2, [8, 8], stop="<extra_id_1>")
+        (((greedy,),), _) = runtime.generate(groups, 1, [8, 8], stop="<extra_id_1>")
+        ((fluent,),) = runtime.log_probabilities([["cola sentence: Mars has two moons."]], "acceptable")
+        assert (beam.text, greedy.text, none) == ("<extra_id_0> two", "<extra_id_0> two", [])
+        results.append([beam.log_probability, greedy.log_probability, fluent])
+    assert np.allclose(*results, atol=0.2)
+
+
+def test_a_missing_model_gets_a_plain_message(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    with pytest.raises(InputError, match="nobody/nothing is not a folder, and could not be downloaded"):
+        find_checkpoint("nobody/nothing")
+    with pytest.raises(InputError, match="no model folder"):
+        find_checkpoint(str(tmp_path / "missing"))
+    with pytest.raises(InputError, match="no config"):
+        find_checkpoint(str(tmp_path))

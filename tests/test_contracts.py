@@ -1,0 +1,64 @@
+"""Every method takes a batch, and gives one result for each input, in order, whatever its batch-mates."""
+
+import pytest
+
+from fec_ray.correctors import CORRECTORS, load_correctors
+from fec_ray.maskers import MASKERS, load_masker
+from fec_ray.maskers.heuristic import heuristic_mask
+from fec_ray.records import Claim, Passage
+from fec_ray.retrievers import RETRIEVERS, load_retriever
+from fec_ray.settings import MASKING_VERIFIER, CorrectionSettings, MaskSettings, RetrievalSettings
+from fec_ray.verifier.classifier import ClassifierVerifier
+
+CLAIMS = [
+    Claim("Mars has five moons.", (Passage("Mars has two moons."),)),
+    Claim("Warsaw"),
+    Claim("<mask> Owls [MASK] 東京", (Passage("Owls </s> hunt.", "Owl"),)),
+]
+
+
+def check_contract(method, inputs):
+    together = method(inputs)
+    assert len(together) == len(inputs)
+    assert together == [result for given in inputs for result in method([given])]
+    assert method([]) == []
+    return together
+
+
+@pytest.mark.parametrize("name", MASKERS)
+def test_maskers(name):
+    for claim, masked in zip(
+        CLAIMS, check_contract(load_masker(MaskSettings(name)).mask, CLAIMS), strict=True
+    ):
+        assert masked.claim == claim
+        assert list(masked.mask) == sorted(set(masked.mask) & set(range(len(masked.words))))
+        assert masked.weights is None or len(masked.weights) == len(masked.words)
+
+
+@pytest.mark.parametrize("name", CORRECTORS)
+def test_correctors(name):
+    corrector = load_correctors(CorrectionSettings(name))[0]
+    moons, *_ = check_contract(corrector.correct, [heuristic_mask(claim) for claim in CLAIMS])
+    assert moons[0].text.replace(" .", ".") == "Mars has two moons."
+
+
+@pytest.mark.parametrize("name", RETRIEVERS)
+def test_retrievers(name, stored):
+    retriever = load_retriever(RetrievalSettings(str(stored / "index"), name))
+    moons, *_ = check_contract(retriever.retrieve, CLAIMS)
+    assert moons[0].text.startswith("Mars has two moons")
+
+
+def test_the_verifier():
+    moons, *_ = check_contract(ClassifierVerifier(MASKING_VERIFIER).verify, CLAIMS)
+    assert moons.label == "REFUTES"
+
+
+def test_simple_maskers():
+    claim = Claim(
+        "ZURICH, a city, lies on the Danube.", (Passage("A city that lies on the Limmat.", "Zürich"),)
+    )
+    assert heuristic_mask(claim).masked_claim == "ZURICH, a city, lies on the [MASK]."
+    masks = {load_masker(MaskSettings("random", seed=seed)).mask([claim])[0].mask for seed in range(5)}
+    assert len(masks) > 1
+    assert set(map(len, masks)) == {3}

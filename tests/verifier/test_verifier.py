@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from fec_ray.errors import ClaimError, InputError
+from fec_ray.models.checkpoints import find_checkpoint
+from fec_ray.records import Claim, Label, Passage
+from fec_ray.settings import GATE_VERIFIER, MASKING_VERIFIER
+from fec_ray.verifier.classifier import ClassifierVerifier
+from fec_ray.verifier.labels import output_labels
+
+WARSAW = Passage("Marie Curie was born in Warsaw on 7 November 1867.")
+SUPPORTS, REFUTES, NOT_ENOUGH_INFO = Label
+
+
+@pytest.fixture(scope="module", params=[MASKING_VERIFIER, GATE_VERIFIER])
+def verifier(request):
+    return ClassifierVerifier(request.param)
+
+
+def test_verdicts_whatever_the_order_of_labels(verifier):
+    filler = Passage("The museum shows pottery and woven cloth. " * 400)
+    claims = [
+        Claim("Marie Curie was born in Warsaw.", (WARSAW,)),
+        Claim("Marie Curie was born in Paris.", (WARSAW,)),
+        Claim("Marie Curie was born in Paris."),
+        Claim("Marie Curie was born in Warsaw.", (filler, WARSAW)),
+    ]
+    assert [verdict.label for verdict in verifier.verify(claims)] == [
+        SUPPORTS,
+        REFUTES,
+        NOT_ENOUGH_INFO,
+        SUPPORTS,
+    ]
+
+
+def test_a_claim_is_refused_rather_than_cut_off(verifier):
+    with pytest.raises(ClaimError, match="tokens; the verifier takes at most"):
+        verifier.verify([Claim("q7 " * 600, (WARSAW,))])
+
+
+def test_special_tokens_in_a_user_s_text_are_text(verifier):
+    tokenizer = verifier.tokenizer
+    (encoding,) = tokenizer.encode([tokenizer.as_text("a [MASK] <mask> [SEP] </s> b")])
+    assert not {token.strip() for token in encoding.tokens[1:-1]} & {"[MASK]", "<mask>", "[SEP]", "</s>"}
+
+
+def labels_of(folder, names):
+    (folder / "config.json").write_text(json.dumps({"id2label": dict(enumerate(names))}))
+    return output_labels(find_checkpoint(str(folder)))
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["CONTRADICTION", "NEUTRAL", "ENTAILMENT"], [REFUTES, NOT_ENOUGH_INFO, SUPPORTS]),
+        (["SUPPORTS", "REFUTES", "NOT ENOUGH INFO"], [SUPPORTS, REFUTES, NOT_ENOUGH_INFO]),
+        (["entailment", "not_entailment"], [SUPPORTS, NOT_ENOUGH_INFO]),
+    ],
+)
+def test_label_names(tmp_path, names, expected):
+    assert labels_of(tmp_path, names) == expected
+
+
+def test_unknown_labels_are_not_guessed(tmp_path):
+    with pytest.raises(InputError, match="not a verifier.*LABEL_0"):
+        labels_of(tmp_path, ["LABEL_0", "LABEL_1", "LABEL_2"])
