@@ -19,7 +19,7 @@ class JobTime:
 
 
 def time_job(command: Callable[[str, str], None], claims: Sequence[Claim], out: Path) -> JobTime:
-    """Start-up is Ray's start plus a run over two claims. Steady state is what the full run takes beyond that."""
+    """Start-up is Ray's start and a run over two claims. Steady state is the full run less such a run."""
 
     def run(chosen: Sequence[Claim], target: Path) -> float:
         file = Path(scratch, "claims.jsonl")

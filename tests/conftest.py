@@ -43,7 +43,7 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def stored():
-    """An index, a run and a model's manifest in format version 1. Never remake them: every release opens them."""
+    """An index, a run and a model's manifest in format 1. Never remake them: every release opens them."""
     return Path(__file__).parent / "stored/version-1"
 
 

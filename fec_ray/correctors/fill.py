@@ -62,11 +62,11 @@ def _prompt(masked: MaskedClaim, spans: Sequence[tuple[int, int]]) -> str:
 
 def _filled(text: str, spans: Sequence[tuple[int, int]], answer: Generation) -> Iterator[Rewrite]:
     """T5 tends to copy on past the answer, so its fills also come trimmed."""
-    fills = [fill.strip() for fill in _SENTINEL.split(answer.text)[1:]]
+    fills = [fill.strip(" ,;:") for fill in _SENTINEL.split(answer.text)[1:]]
     fills += [text[start:end] for start, end in spans[len(fills) :]]
     pairs = list(zip(spans, fills, strict=False))
     for trim in (_same_kind, _first_phrase, _first_sentence):
-        edits = [Edit(start, end, trim(fill, text[start:end])) for (start, end), fill in pairs]
+        edits = [Edit(start, end, trim(fill, text[start:end]).rstrip(",;:")) for (start, end), fill in pairs]
         yield Rewrite(spell(apply_edits(text, edits)), answer.log_probability)
 
 

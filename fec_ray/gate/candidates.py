@@ -1,5 +1,6 @@
 """Fixes for a refuted claim, in the order in which they are put to the verifier."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -8,12 +9,16 @@ from fec_ray.gate.case import Case
 from fec_ray.gate.guards import objection, words_removed
 from fec_ray.gate.suspects import candidate_masks, polarity_edits
 from fec_ray.records import MaskedClaim, Passage
+from fec_ray.text.articles import agree_articles
 from fec_ray.text.edits import Edit, apply_edits
+from fec_ray.text.mentions import Kind, find_mentions
 from fec_ray.text.splice import splice
 from fec_ray.text.words import find_words
 
 # A fix costs its corrector's negative log-probability, plus these.
 _COST_A_WORD = 0.3
+# For answering a wrong month, year, number or name with something else.
+_COST_OF_A_LOST_KIND = 1.0
 _COST_OF_A_PART = 1.0
 _COST_OF_DROPPING_A_WORD = 1.0
 
@@ -45,12 +50,18 @@ def _focused(case: Case, mask: tuple[int, ...]) -> MaskedClaim:
 def _rank(case: Case, rewrites: Sequence[Rewrite]) -> list[Candidate]:
     text = case.claim.text
     cheapest: dict[str, Candidate] = {}
-    for edits, cost in sorted(_edit_sets(case, rewrites), key=lambda pair: pair[1]):
+    for proposed, cost in sorted(_edit_sets(case, rewrites), key=lambda pair: pair[1]):
+        edits = agree_articles(text, proposed)
         fixed = apply_edits(text, edits)
         if fixed not in cheapest and not objection(case, edits):
             changed = words_removed(text, edits) + sum(len(find_words(edit.replacement)) for edit in edits)
-            cheapest[fixed] = Candidate(edits, fixed, cost + _COST_A_WORD * changed)
+            cost += _COST_A_WORD * changed + _COST_OF_A_LOST_KIND * len(_kinds(text) - _kinds(fixed))
+            cheapest[fixed] = Candidate(edits, fixed, cost)
     return sorted(cheapest.values(), key=lambda candidate: candidate.cost)
+
+
+def _kinds(text: str) -> Counter[Kind]:
+    return Counter(mention.kind for mention in find_mentions(text))
 
 
 def _edit_sets(case: Case, rewrites: Sequence[Rewrite]) -> Iterator[tuple[tuple[Edit, ...], float]]:

@@ -6,9 +6,16 @@ from fec_ray.gate.case import Case
 from fec_ray.text import english
 from fec_ray.text.edits import Edit, apply_edits
 from fec_ray.text.mentions import Kind, content_stems, find_mentions
+from fec_ray.text.spelling import spell
 from fec_ray.text.words import find_words, fold, folded_words
 
-_POLARITY = english.NEGATIONS | english.RESTRICTIONS
+# With what is left of "isn't" and its kin, once split at the apostrophe.
+_POLARITY_STEMS = content_stems(
+    " ".join(
+        [*english.NEGATIONS, *english.RESTRICTIONS, "won", *(f"{verb}n" for verb in english.AUXILIARIES)]
+    )
+)
+_NEEDS_MORE = english.ARTICLES | english.PREPOSITIONS | english.CONJUNCTIONS
 _LEAST_KEPT = 1 / 3
 
 
@@ -21,6 +28,7 @@ def objection(case: Case, edits: Sequence[Edit]) -> str | None:
         "invents": lambda: invents(fixed, f"{text} {case.evidence}"),
         "loses the subject": lambda: _loses_subject(case, old, new),
         "says nothing": lambda: _says_nothing(text, fixed),
+        "dangles": lambda: _dangles(text, fixed),
         "changes too much": lambda: words_removed(text, edits) > (1 - _LEAST_KEPT) * len(old) + 0.5,
     }
     return next((name for name, applies in checks.items() if applies()), None)
@@ -63,8 +71,11 @@ def _says_nothing(text: str, fixed: str) -> bool:
     """The wrong part is gone with nothing in its place, or with a repeat of the rest: "A monk is a monk"."""
     if content_stems(fixed) - content_stems(text):
         return False
-    dropped = set(folded_words(text)) - set(folded_words(fixed))
-    # "t" is what "isn't" loses.
-    if dropped & (_POLARITY | {"t"}):
-        return len(content_stems(text) - content_stems(fixed) - content_stems(" ".join(_POLARITY))) > 1
-    return content_stems(fixed) != content_stems(text)
+    return bool(content_stems(text) - content_stems(fixed) - _POLARITY_STEMS)
+
+
+def _dangles(text: str, fixed: str) -> bool:
+    """The fix opens a phrase or a bracket that it does not finish."""
+    last, fixed_last = folded_words(text)[-1:], folded_words(fixed)[-1:]
+    unclosed = [(each.count("(") - each.count(")"), spell(each).count('"') % 2) for each in (text, fixed)]
+    return unclosed[0] != unclosed[1] or (last != fixed_last and set(fixed_last) <= _NEEDS_MORE)

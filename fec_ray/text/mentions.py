@@ -79,7 +79,7 @@ def _mention_end(text: str, words: list[Word], kinds: list[Kind | None], start: 
             after_initial = len(before.text) <= 2 and before.text[0].isupper() and gap in (".", ". ")
             if not (_WITHIN_NAME.fullmatch(gap) or after_initial):
                 break
-            if kinds[index] is Kind.NAME:
+            if kinds[index] is Kind.NAME or (gap == "-" and kinds[index] is None):
                 end = index + 1
             elif words[index].text not in _NAME_LINKS:
                 break

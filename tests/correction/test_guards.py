@@ -4,7 +4,8 @@ from fec_ray.gate.case import Case
 from fec_ray.gate.guards import objection
 from fec_ray.gate.suspects import candidate_masks, polarity_edits
 from fec_ray.records import Claim, MaskedClaim
-from fec_ray.text.edits import apply_edits
+from fec_ray.text.articles import agree_articles
+from fec_ray.text.edits import Edit, apply_edits
 from fec_ray.text.focus import Excerpt
 from fec_ray.text.splice import splice
 from fec_ray.verifier.classifier import Premise
@@ -31,6 +32,8 @@ def case_of(claim):
         ("Emma sold 20 copies.", "Emma sold 500 copies.", "invents"),
         ("Emma has five volumes.", "Emma has four volumes.", "invents"),
         ("Emma sold most copies.", "Persuasion sold most copies.", "loses the subject"),
+        ("Emma is a play.", "Emma is a novel of.", "dangles"),
+        ("Emma was only printed in 1900.", "Emma was printed.", "says nothing"),
         ("Emma is a play.", "Emma is Emma.", "says nothing"),
         ("Emma was printed in 1900.", "Emma was printed.", "says nothing"),
     ],
@@ -62,3 +65,20 @@ def test_two_errors_are_masked_apart_and_together():
         "Emma is a novel of 1900 by [MASK] [MASK].",
         "Emma is a novel of [MASK] by [MASK] [MASK].",
     ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "word", "expected"),
+    [
+        ("Ada is a X.", "author", "Ada is an author."),
+        ("Ada is an X.", "European", "Ada is a European."),
+        ("A X passed.", "hour", "An hour passed."),
+        ("It is a X film.", "1850", "It is an 1850 film."),
+        ("It is an X film.", "1985", "It is a 1985 film."),
+        ("It is a X show.", "NBC", "It is an NBC show."),
+        ("Vitamin A X.", "is", "Vitamin A is."),
+    ],
+)
+def test_articles_agree(claim, word, expected):
+    edit = Edit(claim.index("X"), claim.index("X") + 1, word)
+    assert apply_edits(claim, agree_articles(claim, [edit])) == expected

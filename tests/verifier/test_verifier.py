@@ -63,5 +63,5 @@ def test_label_names(tmp_path, names, expected):
 
 
 def test_unknown_labels_are_not_guessed(tmp_path):
-    with pytest.raises(InputError, match="not a verifier.*LABEL_0"):
+    with pytest.raises(InputError, match=r"not a verifier.*LABEL_0"):
         labels_of(tmp_path, ["LABEL_0", "LABEL_1", "LABEL_2"])
