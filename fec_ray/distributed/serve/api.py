@@ -1,0 +1,114 @@
+"""The routes. Nothing here knows of Ray."""
+
+from collections.abc import Awaitable, Callable
+from importlib import metadata
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+
+from fec_ray.distributed.serve import openapi
+from fec_ray.distributed.serve.access import Access
+from fec_ray.distributed.serve.answers import SCHEMAS, answer_claims, answer_document
+from fec_ray.distributed.serve.backlog import Backlog
+from fec_ray.distributed.serve.bodies import FIELD_FORMS, ClaimsBody, DocumentBody
+from fec_ray.distributed.serve.guard import Guard
+from fec_ray.distributed.serve.models import Task
+from fec_ray.distributed.serve.refusal import Refusal, json_response
+
+_SUMMARIES: dict[Task, str] = {
+    "correct": "Correct claims against evidence",
+    "mask": "Mask the words of each claim that its evidence bears on",
+    "check": "Label each claim SUPPORTS, REFUTES or NOT ENOUGH INFO",
+}
+_PAGE_FILES = {
+    "/": ("index.html", "text/html"),
+    "/page.css": ("page.css", "text/css"),
+    "/page.js": ("page.js", "text/javascript"),
+}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",
+}
+
+
+def create_api(backlog: Backlog, access: Access) -> FastAPI:
+    # FastAPI's documentation pages load their scripts from other sites.
+    api = FastAPI(title="fec-ray", version=metadata.version("fec-ray"), docs_url=None, redoc_url=None)
+    api.add_middleware(Guard, access=access, backlog=backlog)
+    # This only puts the scheme in the OpenAPI document. The guard checks the token, before any body is read.
+    security = [Depends(HTTPBearer(auto_error=False))] if access.token_digest else []
+
+    for task, summary in _SUMMARIES.items():
+        api.post(
+            f"/v1/{task}",
+            operation_id=task,
+            summary=summary,
+            dependencies=security,
+            responses=openapi.claim_responses(SCHEMAS[task]),
+        )(_claims_route(task, backlog))
+
+    @api.post(
+        "/v1/document",
+        operation_id="document",
+        summary="Correct each sentence of a text against its sources",
+        dependencies=security,
+        responses=openapi.document_responses(),
+    )
+    async def document(body: DocumentBody) -> Response:
+        return json_response(await answer_document(body, backlog))
+
+    @api.get("/healthz", operation_id="health", responses=openapi.health_responses())
+    async def health() -> Response:
+        backlog.require_ready()
+        return json_response(
+            {"status": "ready", "replicas": backlog.replicas.running, "queued": backlog.work}
+        )
+
+    for path, (name, media_type) in _PAGE_FILES.items():
+        api.get(path, include_in_schema=False)(_file_route(name, media_type))
+
+    @api.exception_handler(Refusal)
+    async def refuse(_: Request, refusal: Refusal) -> Response:
+        return refusal.response()
+
+    @api.exception_handler(RequestValidationError)
+    async def refuse_body(_: Request, error: RequestValidationError) -> Response:
+        return _body_refusal(error).response()
+
+    return api
+
+
+def _claims_route(task: Task, backlog: Backlog) -> Callable[[ClaimsBody], Awaitable[Response]]:
+    async def route(body: ClaimsBody) -> Response:
+        return json_response({"results": await answer_claims(task, body, backlog)})
+
+    return route
+
+
+def _file_route(name: str, media_type: str) -> Callable[[], Awaitable[Response]]:
+    content = (Path(__file__).with_name("page") / name).read_bytes()
+
+    async def route() -> Response:
+        return Response(content, headers=_PAGE_HEADERS, media_type=media_type)
+
+    return route
+
+
+def _body_refusal(error: RequestValidationError) -> Refusal:
+    """One cause, in place of FastAPI's list of them all, which repeats the body in each."""
+    problem = error.errors()[0]
+    field = str(problem["loc"][1]) if len(problem["loc"]) > 1 else ""
+    if problem["type"] == "json_invalid":
+        return Refusal(400, f"the body is not valid JSON: {problem['ctx']['error']} at character {field}")
+    if problem["type"] == "missing" and len(problem["loc"]) == 2:
+        return Refusal(422, f"the body lacks the field {field!r}")
+    if problem["type"] == "extra_forbidden":
+        return Refusal(422, f"the body has the unknown field {field!r:.80}")
+    if field in FIELD_FORMS:
+        return Refusal(422, f"{field} must be {FIELD_FORMS[field]}")
+    return Refusal(422, "the body must be a JSON object")

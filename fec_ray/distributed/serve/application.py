@@ -1,0 +1,62 @@
+"""Builds the Serve application, for `fec serve` and for jobs/serve.yaml."""
+
+import os
+
+from ray import serve
+
+from fec_ray.distributed.capacity import fit_pool
+from fec_ray.distributed.serve.access import TOKEN_VARIABLE, Access
+from fec_ray.distributed.serve.arguments import ServeArguments
+from fec_ray.distributed.serve.ingress import Ingress
+from fec_ray.distributed.serve.ports import http_host
+from fec_ray.distributed.serve.replica import Models
+from fec_ray.retrievers import warn_if_stale
+
+# One batch runs while the next wait at the replica, so it never idles on the router.
+_BATCHES_AT_A_REPLICA = 3
+# Requests that the ingress takes beyond a full queue, in order to refuse them and to answer /healthz.
+_SPARE_REQUESTS = 256
+_STOPPING = {"graceful_shutdown_wait_loop_s": 0.2, "graceful_shutdown_timeout_s": 10}
+
+
+def build(arguments: ServeArguments) -> serve.Application:
+    """Serve's config files name this. Serve must be running."""
+    return build_with_token(arguments, os.environ.get(TOKEN_VARIABLE))
+
+
+def build_with_token(arguments: ServeArguments, token: str | None) -> serve.Application:
+    size = fit_pool(arguments.pool)
+    access = Access.for_address(http_host(), token)
+    arguments.find_models()
+    if arguments.index:
+        warn_if_stale(arguments.index)
+    at_a_replica = _BATCHES_AT_A_REPLICA * arguments.batch_size
+    models = serve.deployment(
+        Models,
+        ray_actor_options={"num_cpus": 1, "num_gpus": arguments.gpus_per_worker},
+        max_ongoing_requests=at_a_replica,
+        autoscaling_config={
+            "min_replicas": size.minimum,
+            "max_replicas": size.maximum,
+            "target_ongoing_requests": min(arguments.batch_size, arguments.queue_size / 2),
+            "look_back_period_s": 15,
+            "upscale_delay_s": 3,
+            "downscale_delay_s": 300,
+        },
+        health_check_period_s=1,
+        max_constructor_retry_count=3,
+        # A line for each claim, on top of the ingress's for each request.
+        logging_config={"enable_access_log": False},
+        **_STOPPING,
+    )
+    # One replica, so that one count bounds the queue; on the head, which is never a spot node.
+    ingress = serve.deployment(
+        Ingress,
+        ray_actor_options={"num_cpus": 0, "resources": {"node:__internal_head__": 0.001}},
+        max_ongoing_requests=arguments.queue_size * size.maximum + _SPARE_REQUESTS,
+        max_queued_requests=_SPARE_REQUESTS,
+        backpressure_config={"status_code": 503, "retry_after_s": 5},
+        health_check_period_s=1,
+        **_STOPPING,
+    )
+    return ingress.bind(models.bind(arguments), access, arguments.queue_size, at_a_replica)

@@ -1,0 +1,57 @@
+"""Runs the service until it is told to stop. Import this inside a Ray session."""
+
+import logging
+import signal
+import time
+
+import ray
+from ray import serve
+from ray._common.network_utils import build_address
+
+from fec_ray.distributed.serve.application import build_with_token
+from fec_ray.distributed.serve.arguments import ServeArguments
+from fec_ray.errors import FecError, InputError
+
+logger = logging.getLogger(__name__)
+
+_APPLICATION = "fec"
+
+
+def serve_until_stopped(arguments: ServeArguments, host: str, port: int, token: str | None) -> None:
+    logging.getLogger("ray.serve").setLevel(logging.ERROR)
+    if serve.status().proxies:
+        raise InputError(
+            "Ray Serve is running on this cluster already: change it with serve deploy, or stop it with "
+            "serve shutdown"
+        )
+    # Starting Ray replaced this handler with one that does not unwind.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    address = build_address(host, port)
+    try:
+        try:
+            serve.start(proxy_location="HeadOnly", http_options={"host": host, "port": port})
+        except (ray.exceptions.RayError, TimeoutError) as error:
+            raise FecError(f"cannot listen on {address}: {_last_line(error)}") from error
+        application = build_with_token(arguments, token)
+        logger.info("Loading the models")
+        try:
+            serve.run(application, name=_APPLICATION)
+        except RuntimeError as error:
+            raise FecError(f"the service did not start: {_last_line(error)}") from error
+        for node in ray.nodes():
+            if node["Alive"]:
+                exporter = build_address(node["NodeManagerAddress"], node["MetricsExportPort"])
+                logger.info("Ray's metrics: http://%s/metrics", exporter)
+        print(f"Serving on http://{address}", flush=True)
+        while _APPLICATION in serve.status().applications:
+            time.sleep(2)
+        raise FecError("the service was removed from the cluster")
+    except KeyboardInterrupt:
+        logger.info("Stopping")
+    finally:
+        serve.shutdown()
+
+
+def _last_line(error: Exception) -> str:
+    """Ray's messages hold a worker's whole traceback, which ends in the cause."""
+    return str(error).strip().rpartition("\n")[2]

@@ -1,0 +1,98 @@
+"""The deployment that speaks HTTP. It holds no model, so it answers at once however busy the others are."""
+
+import asyncio
+import logging
+from typing import Any
+
+from fastapi import FastAPI
+from ray import serve
+from ray.exceptions import RayError
+from ray.serve import metrics
+from ray.serve.exceptions import RayServeException
+from ray.serve.handle import DeploymentHandle
+
+from fec_ray.distributed.serve.access import Access
+from fec_ray.distributed.serve.api import create_api
+from fec_ray.distributed.serve.backlog import Backlog
+from fec_ray.distributed.serve.models import Task
+from fec_ray.distributed.serve.ports import confine_replica_port
+from fec_ray.distributed.serve.refusal import Refusal
+from fec_ray.records import Claim
+
+logger = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_COUNTS = 0.5
+_MOST_SECONDS_A_CLAIM = 300
+# A claim that kills its replica must not go on to kill them all.
+_TRIES = 2
+
+
+def _running_replicas(handle: DeploymentHandle) -> int:
+    application = serve.status().applications.get(handle.app_name)
+    status = application and application.deployments.get(handle.deployment_name)
+    return status.replica_states.get("RUNNING", 0) if status else 0
+
+
+class ServeReplicas:
+    def __init__(self, models: DeploymentHandle) -> None:
+        self.running = 0
+        self._models = models
+        self._deadlines: set[asyncio.Timeout] = set()
+        self._answered = metrics.Counter("fec_claims", "Claims that a replica answered.", ("task",))
+
+    async def ask(self, task: Task, claim: Claim) -> Any:
+        try:
+            async with asyncio.timeout(_MOST_SECONDS_A_CLAIM) as deadline:
+                self._deadlines.add(deadline)
+                try:
+                    outcome = await self._ask_until_answered(task, claim)
+                finally:
+                    self._deadlines.remove(deadline)
+        except TimeoutError:
+            raise Refusal(503, "no replica is answering; try again shortly") from None
+        self._answered.inc(tags={"task": task})
+        return outcome
+
+    async def count(self) -> None:
+        self.running = await asyncio.to_thread(_running_replicas, self._models)
+        if not self.running:
+            # Serve would hold these until a replica is back, however long that takes.
+            for deadline in self._deadlines:
+                if not deadline.expired():
+                    deadline.reschedule(0)
+
+    async def _ask_until_answered(self, task: Task, claim: Claim) -> Any:
+        for _ in range(_TRIES):
+            response = self._models.answer.remote((task, claim))
+            try:
+                return await response
+            except asyncio.CancelledError:
+                response.cancel()
+                raise
+            except (RayError, RayServeException) as error:
+                logger.warning("A replica did not answer: %s", type(error).__name__)
+        raise Refusal(503, "a replica stopped while it worked on this request; try again shortly")
+
+
+@serve.ingress()
+class Ingress:
+    def __init__(self, models: DeploymentHandle, access: Access, queue_size: int, window: int) -> None:
+        confine_replica_port()
+        self._replicas = ServeReplicas(models)
+        self._backlog = Backlog(self._replicas, queue_size, window)
+        self._access = access
+        self._watching = asyncio.create_task(self._watch())
+
+    def __serve_build_asgi_app__(self) -> FastAPI:
+        return create_api(self._backlog, self._access)
+
+    async def _watch(self) -> None:
+        queued = metrics.Gauge("fec_queued_claims", "Work that is admitted and not yet answered, in claims.")
+        while True:
+            try:
+                await self._replicas.count()
+            except (RayError, RayServeException) as error:
+                # Replicas go on working while Serve's controller restarts.
+                logger.warning("Serve's controller did not answer: %s", type(error).__name__)
+            queued.set(self._backlog.work)
+            await asyncio.sleep(_SECONDS_BETWEEN_COUNTS)

@@ -1,0 +1,36 @@
+"""What `fec serve` does: every check that needs no Ray, then the service."""
+
+import os
+import socket
+
+from fec_ray.distributed.serve.access import Access
+from fec_ray.distributed.serve.arguments import ServeArguments
+from fec_ray.distributed.session import ray_session
+from fec_ray.errors import InputError
+
+
+def run_server(
+    arguments: ServeArguments, host: str, port: int, token: str | None, address: str | None
+) -> None:
+    Access.for_address(host, token)
+    if address in (None, "", "local"):
+        _require_free(host, port)
+        # These modes of Serve open more ports, on every address.
+        os.environ.update(RAY_SERVE_ENABLE_HA_PROXY="0", RAY_SERVE_ENABLE_DIRECT_INGRESS="0")
+    arguments.find_models()
+    with ray_session(address):
+        from fec_ray.distributed.serve.foreground import serve_until_stopped
+
+        serve_until_stopped(arguments, host, port, token)
+
+
+def _require_free(host: str, port: int) -> None:
+    """Serve's proxy binds with SO_REUSEPORT, so it would share a port with another server and say nothing."""
+    with socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET) as probe:
+        probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            probe.bind((host, port))
+        except OSError as error:
+            raise InputError(
+                f"cannot listen on {host}, port {port}: {error.strerror}; choose another --port or --host"
+            ) from None
