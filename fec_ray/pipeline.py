@@ -1,8 +1,10 @@
 """Retrieve, mask and correct in one process. Ray actors and Serve replicas run this same class."""
 
+import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
+from itertools import compress
 from typing import Any
 
 from fec_ray import limits
@@ -46,6 +48,7 @@ class Pipeline:
         self._retriever = load_retriever(retrieval) if retrieval else None
         masking = _mask_settings(settings)
         self._masker = load_masker(masking) if masking else None
+        self._replaces_masks = masker is not None
         self._correctors = load_correctors(settings)
         self._gate = Gate(shared_verifier(settings.verifier), self._correctors) if gate else None
 
@@ -86,12 +89,15 @@ class Pipeline:
     def _with_masks(self, claims: Sequence[Claim]) -> Sequence[Claim]:
         if self._masker is None:
             return claims
-        made = iter(self._masker.mask([claim for claim in claims if claim.given_mask is None]))
+        wanted = [self._replaces_masks or claim.given_mask is None for claim in claims]
+        made = iter(self._masker.mask(list(compress(claims, wanted))))
 
         def with_mask(claim: Claim, masked: MaskedClaim) -> Claim:
             return replace(claim, given_mask=masked.mask, given_weights=masked.weights)
 
-        return [with_mask(claim, next(made)) if claim.given_mask is None else claim for claim in claims]
+        return [
+            with_mask(claim, next(made)) if new else claim for claim, new in zip(claims, wanted, strict=True)
+        ]
 
     def _without_gate(self, claims: Sequence[Claim]) -> list[Correction]:
         masked = [MaskedClaim(claim, claim.given_mask or ()) for claim in claims]
@@ -134,7 +140,11 @@ def as_document(text: str, sources: Any) -> Claim:
 
 
 def _passages(evidence: Any) -> tuple[Passage, ...]:
-    items = [evidence] if isinstance(evidence, str | Mapping | Passage) else list(evidence or ())
+    # pandas gives NaN for an empty cell.
+    if evidence is None or (isinstance(evidence, float) and math.isnan(evidence)):
+        return ()
+    is_many = isinstance(evidence, Iterable) and not isinstance(evidence, str | Mapping)
+    items = list(evidence) if is_many else [evidence]
     return tuple(
         found for item in items for found in ([item] if isinstance(item, Passage) else parse_evidence([item]))
     )

@@ -32,8 +32,10 @@ class Reason(StrEnum):
     NO_RELEVANT_EVIDENCE = "no_relevant_evidence"
     REFUTED_NO_FIX = "refuted_no_fix"
     NOT_ENGLISH = "not_english"
-    # Only for a sentence of a document, where rejecting the row would lose the others.
+    # Only for a sentence of a document.
     TOO_LONG = "too_long"
+    UNCLEAR_PRONOUN = "unclear_pronoun"
+    FIX_BREAKS_MARKUP = "fix_breaks_markup"
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Reject:
-    """An input row that could not be used. `content` is the row, so that nothing is lost."""
+    """An input row that could not be used. `content` is the row, or its id and claim once it was read."""
 
     row: int
     file: str
@@ -132,6 +134,15 @@ class MaskedClaim:
     claim: Claim
     mask: tuple[int, ...] = ()
     weights: tuple[float, ...] | None = None
+
+    def __post_init__(self) -> None:
+        # A user's own masker may give any iterable of indices, in any order.
+        mask, count = tuple(sorted({int(index) for index in self.mask})), len(self.words)
+        if (mask and not 0 <= mask[0] <= mask[-1] < count) or (
+            self.weights is not None and len(self.weights) != count
+        ):
+            raise ClaimError(f"the mask or its weights do not fit the claim's {count} words")
+        object.__setattr__(self, "mask", mask)
 
     @property
     def words(self) -> list[Word]:

@@ -3,9 +3,10 @@
 import pytest
 
 from fec_ray.correctors import CORRECTORS, load_correctors
+from fec_ray.errors import InputError
 from fec_ray.maskers import MASKERS, load_masker
 from fec_ray.maskers.heuristic import heuristic_mask
-from fec_ray.records import Claim, Passage
+from fec_ray.records import Claim, MaskedClaim, Passage
 from fec_ray.retrievers import RETRIEVERS, load_retriever
 from fec_ray.settings import MASKING_VERIFIER, CorrectionSettings, MaskSettings, RetrievalSettings
 from fec_ray.verifier.classifier import ClassifierVerifier
@@ -62,3 +63,9 @@ def test_simple_maskers():
     masks = {load_masker(MaskSettings("random", seed=seed)).mask([claim])[0].mask for seed in range(5)}
     assert len(masks) > 1
     assert set(map(len, masks)) == {3}
+
+
+def test_a_user_s_mask_is_put_in_order_and_checked():
+    assert MaskedClaim(Claim("one two three four"), [3, 1, 3]).masked_claim == "one [MASK] three [MASK]"
+    with pytest.raises(InputError, match="4 words"):
+        MaskedClaim(Claim("one two three four"), (4,))

@@ -55,11 +55,12 @@ def correct(
     address: options.Address = None,
 ) -> None:
     """Correct claims or whole texts against evidence."""
+    from fec_ray.correctors import portable_corrector
     from fec_ray.models.checkpoints import portable_name
 
     if [claims, claim, document].count(None) != 2:
         raise InputError("give one of a CLAIMS file, --claim and --document")
-    settings = CorrectionSettings(portable_name(corrector), masker, portable_name(verifier), gate, seed)
+    settings = CorrectionSettings(portable_corrector(corrector), masker, portable_name(verifier), gate, seed)
     retrieval = retrieval_settings(index, retriever, top_k, gold)
     if claims is None:
         _refuse({"--out": out, "--documents": documents, "--gold": gold}, "a CLAIMS file")

@@ -11,7 +11,9 @@ from fec_ray.settings import fec_home
 
 
 def demo(
-    out: Annotated[str | None, typer.Option(help="Where to work. By default $FEC_HOME/runs/demo.")] = None,
+    out: Annotated[
+        str | None, typer.Option(help="The folder to make fec-demo/ in. By default $FEC_HOME/runs.")
+    ] = None,
 ) -> None:
     """Index a bundled corpus, then mask and correct claims about it on Ray, and write a report."""
     from fec_ray.cli.display import show_corrections
@@ -21,7 +23,7 @@ def demo(
     from fec_ray.formats.storage import Location
     from fec_ray.report.page import write_report
 
-    folder = Location.of(out) if out else Location.of(fec_home()) / "runs" / "demo"
+    folder = (Location.of(out) if out else Location.of(fec_home()) / "runs") / "fec-demo"
     index, masks, corrections, report = (
         str(folder / name) for name in ("index", "masks", "corrections", "report.html")
     )

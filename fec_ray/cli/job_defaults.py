@@ -23,6 +23,8 @@ def with_default_paths(command: Callable[..., None], split: str) -> Callable[...
         from fec_ray.distributed.session import ray_session
         from fec_ray.formats.storage import Location
 
+        if flags.get("claim") is not None or flags.get("document") is not None:
+            return command(**flags)
         home = Location.of(fec_home())
         with ray_session(flags["address"]):
             if flags["claims"] is None:
@@ -31,7 +33,7 @@ def with_default_paths(command: Callable[..., None], split: str) -> Callable[...
                 name = Location.of(flags["claims"]).name.partition(".")[0].replace("*", "")
             flags["out"] = flags["out"] or str(home / "runs" / f"{command.__name__}-{name}")
             logger.info("Writing to %s", Location.of(flags["out"]))
-            command(**flags)
+            return command(**flags)
 
     optional = {
         "claims": Annotated[str | None, typer.Argument(metavar="[CLAIMS]", help=_CLAIMS_HELP)],

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from fec_ray.errors import FecError, InputError
 from fec_ray.methods import find_method
-from fec_ray.models.checkpoints import find_checkpoint
+from fec_ray.models.checkpoints import find_checkpoint, portable_name
 from fec_ray.models.seq2seq import adapter_base
 from fec_ray.records import MaskedClaim
 from fec_ray.settings import FILLER, CorrectionSettings
@@ -57,6 +57,11 @@ def corrector_models(settings: CorrectionSettings) -> list[str]:
             raise InputError(f"{name} is not a corrector: it is not a T5 model")
         models += [name, base] if base else [name]
     return models
+
+
+def portable_corrector(name: str) -> str:
+    """A built-in name wins over a folder that happens to have it."""
+    return name if name in CORRECTORS else portable_name(name)
 
 
 def _is_own_class(name: str) -> bool:

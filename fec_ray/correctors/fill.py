@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fec_ray.correctors import Rewrite
-from fec_ray.correctors.prompts import SENTINELS, corrector_evidence
+from fec_ray.correctors.prompts import SENTINELS, corrector_evidence, with_sentinels
 from fec_ray.models.seq2seq import Generation, Seq2Seq
 from fec_ray.records import MaskedClaim
 from fec_ray.text import english
@@ -51,13 +51,10 @@ def _spans(masked: MaskedClaim) -> list[tuple[int, int]]:
 
 
 def _prompt(masked: MaskedClaim, spans: Sequence[tuple[int, int]]) -> str:
-    text, pieces, position = masked.claim.text, [], 0
-    for number, (start, end) in enumerate(spans):
-        pieces += [spell(text[position:start]), f"<extra_id_{number}>"]
-        position = end
+    claim = with_sentinels(masked.claim.text, spans)
     # Without a full stop, T5 would carry the last blank on into more sentences.
-    ending = spell(text[position:]) or "."
-    return " ".join([spell(join_excerpts(corrector_evidence(masked))), *pieces, ending])
+    ending = " ." if claim.endswith(">") else ""
+    return f"{spell(join_excerpts(corrector_evidence(masked)))} {claim}{ending}"
 
 
 def _filled(text: str, spans: Sequence[tuple[int, int]], answer: Generation) -> Iterator[Rewrite]:

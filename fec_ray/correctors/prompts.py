@@ -1,5 +1,6 @@
 """What a trained corrector reads. Training and correction both render it here, so they cannot drift apart."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from fec_ray.records import MaskedClaim
@@ -28,7 +29,8 @@ def corrector_evidence(masked: MaskedClaim) -> list[Excerpt]:
 
 def render_prompt(masked: MaskedClaim, input_format: InputFormat) -> str:
     """The model answers with `spell` of the whole corrected sentence."""
-    claim = _with_sentinels(masked) if input_format is InputFormat.MASKED else spell(masked.claim.text)
+    words, mask = masked.words, masked.mask if input_format is InputFormat.MASKED else ()
+    claim = with_sentinels(masked.claim.text, [(words[index].start, words[index].end) for index in mask])
     evidence = " ### ".join(
         f"title: {spell(excerpt.title)} context: {spell(excerpt.text)}"
         for excerpt in corrector_evidence(masked)
@@ -36,10 +38,9 @@ def render_prompt(masked: MaskedClaim, input_format: InputFormat) -> str:
     return f"claim: {claim} evidence: {evidence}"
 
 
-def _with_sentinels(masked: MaskedClaim) -> str:
-    text, words = masked.claim.text, masked.words
+def with_sentinels(text: str, spans: Sequence[tuple[int, int]]) -> str:
     pieces, position = [], 0
-    for number, index in enumerate(masked.mask):
-        pieces += [spell(text[position : words[index].start]), f"<extra_id_{number % SENTINELS}>"]
-        position = words[index].end
+    for number, (start, end) in enumerate(spans):
+        pieces += [spell(text[position:start]), f"<extra_id_{number % SENTINELS}>"]
+        position = end
     return " ".join(filter(None, [*pieces, spell(text[position:])]))

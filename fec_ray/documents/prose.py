@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate
 
 from markdown_it import MarkdownIt
 
-from fec_ray.text.edits import Edit
 from fec_ray.text.sentences import sentence_spans
 from fec_ray.text.words import has_words
 
@@ -16,20 +15,23 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)?")
 _FRONT_MATTER = re.compile(r"\ufeff?---\r?\n\w+:.*?\n---\r?\n", re.DOTALL)
 _MARKUP = re.compile(
     r"""
-      (?:^|(?<=\r))(?:[ \t]*+(?:>|[-+*•](?:\ \[[ xX]\])?[ \t]           # quotes and bullets
-        |\d{1,9}[.)][ \t]|\#{1,6}[ \t]))+[ \t]*                          # numbered items and headings
+      \A(?:[ \t\ufeff]*+(?:>|[-+*•](?:\ \[[ xX]\])?[ \t]                 # a block's quote marks, bullet,
+        |\d{1,9}[.)][ \t]|\#{1,6}[ \t]))+[ \t]*                          # number or heading mark
+    | (?<=[\r\n])(?:[ \t]*+(?:>|•))+[ \t]*                               # those of its further lines
     | !\[[^\]]{0,500}\]\([^)]{0,2000}\)                                  # images
     | [ ]?\[\^?\d{1,3}\](?!\()                                           # footnote marks
     | \[(?=[^\]\[]{1,500}\][(\[])                                        # the start of a link
     | \](?:\((?:[^()]|\([^()]{0,200}\)){0,2000}\)|\[[^\]]{0,200}\])      # and its target
     | </?[a-zA-Z][^<>]{0,500}>                                           # tags and autolinks
-    | (?<![\s*])\*{1,3}|\*{1,3}(?![\s*])|(?<!\w)_{1,3}|(?<!_)_{1,3}(?!\w)|~~|`+|\ufeff
-    | \\(?=[^\w\s])
+    | (?!(?<=\d)\*\d)(?:(?<![\s*])\*{1,3}|\*{1,3}(?![\s*]))              # emphasis, but not 2*3
+    | (?<!\w)_{1,3}|(?<!_)_{1,3}(?!\w)|~~|`+|\ufeff|\\(?=[^\w\s])
     """,
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
-_VERBATIM = re.compile(r"`[^`]{1,2000}`|https?://[^\s)]+")
-_WOULD_BE_MARKUP = re.compile(r"[*`<>\[\]|\\]|(?<!\w)_|~~")
+# Code, addresses, and link texts that are also the links' labels.
+_VERBATIM = re.compile(
+    r"`[^`]{1,2000}`|(?:https?://|www\.)[^\s)]+|(?<![\w.+-])[\w.+-]++@[\w.-]+|\[[^\]\[]{1,500}\](?!\(|\[[^\]])"
+)
 
 
 @dataclass(frozen=True)
@@ -47,39 +49,17 @@ class Prose:
         places = (*self.places[:start], *[None] * len(words), *self.places[end:])
         return Prose(self.text[:start] + words + self.text[end:], places)
 
-    def in_source(self, edit: Edit) -> list[Edit] | None:
-        """The same edit around any markup within it, or None if that cannot be done."""
-        touched = self.places[edit.start : edit.end] or self.places[max(edit.start - 1, 0) :][:1]
-        places = [place for place in touched if place is not None]
-        if len(places) < len(touched) or _WOULD_BE_MARKUP.search(edit.replacement):
-            return None
-        if edit.start == edit.end:
-            place = places[0] + (edit.start > 0)
-            return [Edit(place, place, edit.replacement)]
-        runs = [[at for at, _ in run] for _, run in groupby(enumerate(places), lambda at: at[1] - at[0])]
-        if len(runs) == 1:
-            return [Edit(places[0], places[-1] + 1, edit.replacement)]
-        old = self.text[edit.start : edit.end]
-        stretches = [kept for run in runs if (kept := [at for at in run if old[at] != " "])]
-        edits, words = [], edit.replacement.split()
-        for stretch in stretches:
-            # Each stretch but the last takes as many new words as it had; the last takes the rest.
-            count = len(words) if stretch is stretches[-1] else len(old[stretch[0] : stretch[-1] + 1].split())
-            taken, words = words[:count], words[count:]
-            # An empty stretch would leave markup around nothing, and one that ends mid-word would lose a gap.
-            if not taken or old[stretch[-1] + 1 : stretch[-1] + 2].strip():
-                return None
-            edits.append(Edit(places[stretch[0]], places[stretch[-1]] + 1, " ".join(taken)))
-        return edits
-
 
 @dataclass(frozen=True)
 class Sentence:
     prose: Prose
     start: int
     end: int
-    # Headings and questions give context, and assert nothing.
-    is_claim: bool
+    is_heading: bool
+
+    @property
+    def is_claim(self) -> bool:
+        return not self.is_heading and not self.prose.text.endswith(("?", ":"))
 
 
 def read_sentences(source: str) -> Iterator[Sentence]:
@@ -87,21 +67,22 @@ def read_sentences(source: str) -> Iterator[Sentence]:
     line_starts = [0, *accumulate(len(line) for line in _LINE.findall(source))]
     front_matter = _FRONT_MATTER.match(source)
     for block in _BLOCKS.parse(source.removeprefix("\ufeff")):
-        if block.type not in ("paragraph_open", "heading_open") or block.map is None:
+        # To Markdown, a plain text's indented paragraph is code.
+        is_indented_prose = block.type == "code_block" and block.content.rstrip('\n ”")').endswith(".")
+        if not (block.type in ("paragraph_open", "heading_open") or is_indented_prose) or block.map is None:
             continue
         start, end = (line_starts[line] for line in block.map)
         if front_matter and start < front_matter.end():
             continue
         places = _visible_places(source, start, end)
-        verbatim = {
-            place for found in _VERBATIM.finditer(source, start, end) for place in range(*found.span())
-        }
+        verbatim = {at for found in _VERBATIM.finditer(source, start, end) for at in range(*found.span())}
         text = re.sub(r"\s", " ", "".join(source[place] for place in places))
         prose = Prose(text, tuple(None if place in verbatim else place for place in places))
         for first, last in _claim_spans(source, places, text):
-            is_claim = block.type == "paragraph_open" and not text[first:last].endswith(("?", ":"))
             if has_words(text[first:last]):
-                yield Sentence(prose[first:last], places[first], places[last - 1] + 1, is_claim)
+                yield Sentence(
+                    prose[first:last], places[first], places[last - 1] + 1, block.type == "heading_open"
+                )
 
 
 def _visible_places(source: str, start: int, end: int) -> list[int]:

@@ -65,7 +65,7 @@ def suffix(name: str) -> str:
 def open_bytes(file: Location) -> Iterator[IO[bytes]]:
     """The file's content, unpacked if its name ends in .gz. Failures to read it become InputError."""
     try:
-        with file.open() as stream:
+        with file.open_buffered() as stream:
             is_packed = file.name.lower().endswith(".gz")
             yield cast(IO[bytes], gzip.GzipFile(fileobj=stream) if is_packed else stream)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:

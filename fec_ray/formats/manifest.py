@@ -76,7 +76,7 @@ def fingerprint_files(files: Iterable[Location]) -> str:
     """A hash of the files' bytes in order, so a copy elsewhere counts as the same input."""
     digest = hashlib.sha256()
     for file in files:
-        with file.open() as stream:
+        with file.open_buffered() as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()
 

@@ -24,7 +24,7 @@ def objection(case: Case, edits: Sequence[Edit]) -> str | None:
     fixed = apply_edits(text, edits)
     old, new = folded_words(text), folded_words(fixed)
     checks = {
-        "changes nothing": lambda: old == new,
+        "changes nothing": lambda: fixed == text,
         "invents": lambda: invents(fixed, f"{text} {case.evidence}"),
         "loses the subject": lambda: _loses_subject(case, old, new),
         "says nothing": lambda: _says_nothing(text, fixed),
@@ -49,7 +49,7 @@ def invents(text: str, sources: str) -> bool:
         if mention.kind is Kind.NUMBER and not mention.text.isalpha():
             is_known = _value(mention.text) in known_numbers
         else:
-            parts = {words[index] for index in mention.words} - english.FUNCTION_WORDS
+            parts = {words[index] for index in mention.words} - english.ARTICLES - english.PREPOSITIONS
             is_known = parts <= known or _value(mention.text) in known_numbers
         if not is_known:
             return True

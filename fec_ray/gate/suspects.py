@@ -28,7 +28,10 @@ def polarity_edits(text: str) -> Iterator[Edit]:
         elif folded == "cannot":
             yield Edit(word.start, word.end, word.text[:3])
         elif word.text in english.RESTRICTIONS | {"not", "never"} and before:
-            yield Edit(before.end, word.end, "")
+            is_followed = after is not None and text[word.end : after.start].isspace()
+            yield (
+                Edit(word.start, after.start, "") if after and is_followed else Edit(before.end, word.end, "")
+            )
         elif folded in english.RESTRICTIONS | {"not"} and after and not before:
             yield Edit(word.start, after.start + 1, after.text[0].upper())
 

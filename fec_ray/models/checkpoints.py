@@ -33,7 +33,10 @@ class Checkpoint:
     def config(self, file: str = "config.json") -> dict[str, Any]:
         """One of the checkpoint's JSON files; empty where it has none."""
         path = self.folder / file
-        return json.loads(path.read_bytes()) if path.exists() else {}
+        try:
+            return json.loads(path.read_bytes()) if path.exists() else {}
+        except ValueError as error:
+            raise InputError(f"{path} is damaged: {error}") from error
 
     def derived(self, recipe: str, build: Callable[[Path], None]) -> Path:
         """The cached folder that `build` fills, once a node. A changed `build` needs a new `recipe`."""
@@ -113,7 +116,7 @@ def _download(name: str) -> Path:
     folder = Path(
         huggingface_hub.snapshot_download(name, allow_patterns=_SMALL_FILES, ignore_patterns=_OTHER_RUNTIMES)
     )
-    for weights in ("model*.safetensors", "pytorch_model*.bin"):
+    for weights in ("model*.safetensors", "adapter_model.safetensors", "pytorch_model*.bin"):
         huggingface_hub.snapshot_download(name, allow_patterns=weights)
         if any(folder.glob(weights)):
             return folder

@@ -10,7 +10,7 @@ _ARTICLE_BEFORE = re.compile(r"(?:^|(?<=\s))(an?|^An?)(\s+)$")
 _VOWEL_SOUND = re.compile(
     r"""
       [AEFHILMNORSX](?:[A-Z]{1,2})?\b                    # initials, said letter by letter
-    | (?i: (?!eu|one\b|once|u[bfklrstv][aeiou]|uni(?![mnd])|ukr|u[a-z]?\b|usa\b) [aeiou]
+    | (?!U[A-Z])(?i: (?!eu|ugan|one\b|once|u[bfklrstv][aeiou]|uni(?![mnd])|ukr|u[a-z]?\b|usa\b) [aeiou]
          | hour | honest | hono | heir
          | 8 | 1[18](?:\d\d)?(?!\d) )
     """,

@@ -18,8 +18,8 @@ PREPOSITIONS = _set(
 )
 CONJUNCTIONS = _set("and or but that which who whom whose where when while because although if")
 PERSONAL_PRONOUNS = _set("he she his her")
-IMPERSONAL_PRONOUNS = _set("it its they their")
-PRONOUNS = PERSONAL_PRONOUNS | IMPERSONAL_PRONOUNS
+PRONOUNS = PERSONAL_PRONOUNS | _set("it its they their")
+POSSESSIVES = _set("his her its their")
 # "s" and "t" are what an apostrophe leaves of "Curie's" and "isn't".
 FUNCTION_WORDS = (ARTICLES | AUXILIARIES | PREPOSITIONS | CONJUNCTIONS | PRONOUNS) | _set(
     "him them this these those there also s t"

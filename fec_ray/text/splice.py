@@ -10,11 +10,13 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from fec_ray.text import english
 from fec_ray.text.edits import Edit
 from fec_ray.text.spelling import spell, spell_character
 
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)+\w*|\w+n't\b|'s\b|\w+|\S", re.IGNORECASE)
+_TOKEN = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,]\d+)*\w*|\w+n't\b|'s\b|\w+(?:[+#]+(?!\w))?|\S", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
+_SIGNIFICANT = re.compile(r"\d|\w[+#]")
 
 
 class Spelled:
@@ -44,7 +46,7 @@ class Spelled:
 
 def splice(claim: str, rewrite: str, evidence: str = "") -> tuple[Edit, ...]:
     old, new = Spelled(claim), Spelled(rewrite)
-    if not old.tokens or not any(_WORD.match(token[0]) for token in new.tokens):
+    if not old.tokens or not any(_WORD.search(token[0]) for token in new.tokens):
         return ()
     sources = Spelled(evidence), old
     edits: list[Edit] = []
@@ -66,8 +68,9 @@ def _changes(old: Spelled, new: Spelled) -> Iterator[tuple[range, range]]:
             "".join(_WORD.findall("".join(tokens))).lower()
             for tokens in (was[start:end], now[new_start:new_end])
         )
-        is_number = any(token[0].isdigit() for token in was[start:end])
-        if kind == "equal" or (len(set(changed)) == 1 and not is_number):
+        # In a number or in "C++", punctuation is part of the fact.
+        is_exact = any(_SIGNIFICANT.search(token) for token in was[start:end] + now[new_start:new_end])
+        if kind == "equal" or (len(set(changed)) == 1 and not is_exact):
             continue
         # A word that comes to open the sentence, or stops opening it, changes case.
         opens = start == 0 and (end == 0 or new_end == 0)
@@ -111,8 +114,24 @@ def _respell(words: str, sources: tuple[Spelled, ...]) -> str:
     """As a source writes the whole phrase, or else word by word."""
 
     def original(spelled: str) -> str | None:
+        if spelled in english.FUNCTION_WORDS:
+            return spelled
         return next(filter(None, (source.original_of(spelled) for source in sources)), None)
 
     if not words or spell(words) != words:
         return words
-    return original(words) or _WORD.sub(lambda word: original(word[0]) or word[0], words)
+    return original(words) or _WORD.sub(
+        lambda word: original(word[0]) or _with_symbols(word[0], sources), words
+    )
+
+
+def _with_symbols(word: str, sources: tuple[Spelled, ...]) -> str:
+    """A new number may come joined to the spelling of a symbol, as in "EUR7" or "100degC"."""
+    for symbol in sorted({character for source in sources for character in source.original}):
+        if (
+            not symbol.isascii()
+            and unicodedata.category(symbol)[0] == "S"
+            and (spelled := spell(symbol)).isalpha()
+        ):
+            word = re.sub(rf"(?<=\d){spelled}|{spelled}(?=\d)", symbol, word)
+    return word

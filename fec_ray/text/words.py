@@ -6,6 +6,8 @@ from typing import NamedTuple
 import regex
 from anyascii import anyascii
 
+from fec_ray.text.edits import Edit, apply_edits
+
 # Unlike re's, this \w holds combining marks, so decomposed accents and vowel signs stay in their word.
 _WORD = regex.compile(r"\w+")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
@@ -36,8 +38,4 @@ def folded_words(text: str) -> list[str]:
 
 def hide_words(text: str, hidden: Iterable[Word], placeholder: str) -> str:
     """Replace each of `hidden`, which come in reading order, by the placeholder."""
-    pieces, position = [], 0
-    for word in hidden:
-        pieces += [text[position : word.start], placeholder]
-        position = word.end
-    return "".join(pieces) + text[position:]
+    return apply_edits(text, (Edit(word.start, word.end, placeholder) for word in hidden))

@@ -40,7 +40,11 @@ def test_every_row_is_accounted_for_and_csv_runs_no_formula(hard_run):
 def test_a_rerun_does_nothing_and_changes_are_named(hard_run):
     folder, arguments, summary = hard_run
     times = {file: file.stat().st_mtime_ns for file in folder.glob("*/part-*")}
+    with (folder / "out.csv").open("a") as export:
+        export.write("\n")
+    edited = (folder / "out.csv").read_bytes()
     assert fec(*arguments, "--workers=1").stdout == summary
+    assert (folder / "out.csv").read_bytes() == edited
     assert times == {file: file.stat().st_mtime_ns for file in times}
     with pytest.raises(
         InputError, match="masker was 'heuristic' and is now 'random'; seed was 0 and is now 3"
@@ -69,6 +73,13 @@ def test_other_files_are_never_overwritten(inputs, tmp_path, out):
     with pytest.raises(InputError, match="choose another --out"):
         fec("mask", claims, "--out", tmp_path / out, "--masker=random", "--overwrite")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["claims.jsonl", "mine.jsonl"]
+
+
+def test_an_output_among_the_inputs_is_refused(inputs, tmp_path):
+    shutil.copy(inputs / "clean.jsonl", tmp_path)
+    for claims in (tmp_path, tmp_path / "*.jsonl"):
+        with pytest.raises(InputError, match="part of the input next time"):
+            fec("mask", claims, "--out", tmp_path / "out.jsonl", "--masker=random")
 
 
 def test_a_mended_command_is_not_a_change_of_settings(shared_ray, inputs, tmp_path):

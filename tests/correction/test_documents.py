@@ -63,7 +63,14 @@ def test_sentences_are_read_without_markup_and_with_names_for_pronouns():
             "Mary Somerville",
             "> Ada met Mary\n> Somerville.",
         ),
-        ("• Ada is old\n• Bo is **not** old", "not ", "", None),
+        ("• Ada is old\n• Bo is **not** old", "not ", "", "• Ada is old\n• Bo is old"),
+        ("> Mars is not\n> a planet.", "not ", "", "> Mars is\n> a planet."),
+        ("So **Mars is not** a planet.", "not ", "", "So **Mars is** a planet."),
+        ("Ada was born in\n1931. Bo is old, 2*3.", "2*3", "6", "Ada was born in\n1931. Bo is old, 6."),
+        ("Bo is old. Ada was born in\n1931. \n", "1931", "1815", "Bo is old. Ada was born in\n1815. \n"),
+        ("\tAda is tall.", "tall", "short", "\tAda is short."),
+        ("Ada saw [Paris].\n\n[Paris]: https://example.org", "Paris", "Rome", None),
+        ("Write to bo@paris.org now.", "paris", "rome", None),
         ("Ada wrote `print(1)`.", "1", "2", None),
         ("Ada is tall.", "tall", "<b>short", None),
         (
@@ -78,6 +85,32 @@ def test_an_edit_goes_around_markup_or_is_not_made(text, old, new, expected):
     document = correct_document(text, [], replacing(old, new))
     assert document.correction == (expected or text)
     assert (document.sentences[-1].status == "corrected") == bool(expected)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "## Early Life\n\n",
+        "Born in Warsaw, she moved. ",
+        "Critics admire her. ",
+        "The prize was given to Sweden. ",
+    ],
+)
+def test_a_pronoun_keeps_its_subject_past_other_capitals(before):
+    asked = []
+    correct_document(f"Marie Curie was a Polish chemist.\n\n{before}She died.", [], replacing("?", "", asked))
+    assert asked[-1] == "Marie Curie died."
+
+
+def test_a_sentence_that_is_true_of_another_name_is_left_for_review():
+    text = "Marie Curie married Pierre Curie. He died in 1906."
+    correct = replacing("1906", "1934")
+
+    def knows_both(claims):
+        return [Correction(c, Status.SUPPORTED) if "Pierre" in c.text else correct([c])[0] for c in claims]
+
+    document = correct_document(text, [], knows_both)
+    assert (document.correction, document.sentences[1].reason) == (text, "unclear_pronoun")
 
 
 PIECES = [

@@ -29,6 +29,7 @@ def case_of(claim):
         ("Emma is not a novel.", "Emma is a novel.", None),
         ("Emma is by Charles Dickens.", "Emma is by Jane Eyre.", "invents"),
         ("Emma came out in 1900.", "Emma came out in 1816.", "invents"),
+        ("Emma came out in June.", "Emma came out in May.", "invents"),
         ("Emma sold 20 copies.", "Emma sold 500 copies.", "invents"),
         ("Emma has five volumes.", "Emma has four volumes.", "invents"),
         ("Emma sold most copies.", "Persuasion sold most copies.", "loses the subject"),
@@ -76,6 +77,7 @@ def test_two_errors_are_masked_apart_and_together():
         ("It is a X film.", "1850", "It is an 1850 film."),
         ("It is an X film.", "1985", "It is a 1985 film."),
         ("It is a X show.", "NBC", "It is an NBC show."),
+        ("It is a X site.", "UNESCO", "It is a UNESCO site."),
         ("Vitamin A X.", "is", "Vitamin A is."),
     ],
 )

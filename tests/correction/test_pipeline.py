@@ -112,6 +112,7 @@ def test_the_command_prints_a_diff_or_a_row(stored):
 
 def test_the_demo_agrees_with_the_library(shared_ray, pipeline, tmp_path):
     said = fec("demo", "--out", tmp_path).stdout
+    tmp_path /= "fec-demo"
     assert "[-Paris-]{+Warsaw+}" in said
     assert (tmp_path / "report.html").stat().st_size
     expected = [correction_row(result) for result in pipeline.correct(claims_in(tmp_path / "masks"))]

@@ -99,6 +99,7 @@ def _embed(manifest: Manifest, index: Location, pool: Pool) -> None:
         total=count,
         done=sum(min(size, count - first) for first in done),
         unit="passages",
+        folder=index,
     )
 
 

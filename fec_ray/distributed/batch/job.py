@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
+from pathlib import PurePosixPath
 
 from fec_ray.distributed.batch.stages import Stage
 from fec_ray.distributed.batch.staging import ClaimSource, stage_input
@@ -37,8 +38,10 @@ def run_claims(
     overwrite: bool = False,
 ) -> Account:
     paths, files = RunPaths(Location.of(out)), claim_files(source.path)
-    _protect_other_files(paths, files)
+    _protect_other_files(paths, source, files)
     source.require_a_claim()
+    if stages[0].needs_evidence:
+        source.require_text_evidence()
     wanted = Manifest(
         kind="run",
         settings={"command": command}
@@ -62,9 +65,14 @@ def run_claims(
         return _finish(manifest, stages[-1], paths)
 
 
-def _protect_other_files(paths: RunPaths, inputs: Sequence[Location]) -> None:
-    if any(file == paths.out or file.path.startswith(f"{paths.folder.path}/") for file in inputs):
+def _protect_other_files(paths: RunPaths, source: ClaimSource, inputs: Sequence[Location]) -> None:
+    if any(
+        file in (paths.out, paths.rejects) or file.path.startswith(f"{paths.folder.path}/") for file in inputs
+    ):
         raise InputError(f"the output {paths.out} is, or holds, the input; choose another --out")
+    given = Location.of(source.path).path
+    if paths.out.path.startswith(f"{given}/") or PurePosixPath(paths.out.path).match(given):
+        raise InputError(f"{paths.out} would be read as part of the input next time; choose another --out")
     is_taken = paths.export_suffix and paths.out.exists() and paths.out.info().size != 0
     if is_taken and read_manifest(paths.folder) is None:
         raise InputError(f"{paths.out} exists, and no run beside it made it; move it or choose another --out")
@@ -103,7 +111,9 @@ def _fill_shards(
             left = [number for number in after.missing(len(sizes)) if number in unfinished]
             worker = partial(ClaimWorker, stage, before, after, schema, saves, trails)
             done = sum(sizes) - sum(sizes[number] for number in left)
-            run_shards(worker, left, stage.pool, label=stage.label, total=sum(sizes), done=done)
+            run_shards(
+                worker, left, stage.pool, label=stage.label, total=sum(sizes), done=done, folder=paths.folder
+            )
     return manifest
 
 
@@ -127,9 +137,11 @@ def _finish(manifest: Manifest, last: Stage, paths: RunPaths) -> Account:
     if not account.rejects:
         paths.rejects.delete()
     rows = (row for shard in shards.read(count) for row in shard.rows)
-    if paths.export_suffix == ".jsonl":
+    # A finished export may since have been given a reviewer's notes.
+    to_write = None if manifest.complete and paths.out.exists() else paths.export_suffix
+    if to_write == ".jsonl":
         write_json_lines(rows, paths.out)
-    elif paths.export_suffix == ".csv":
+    elif to_write == ".csv":
         write_csv(rows, last.schema.names, paths.out)
     counts = {name: getattr(account, name) for name in ("rows_in", "rows_out", "rejects", "filtered")}
     manifest.with_details(counts, complete=True).write(paths.folder)

@@ -16,6 +16,7 @@ from fec_ray.pipeline import Pipeline, pipeline_models
 from fec_ray.records import Claim
 from fec_ray.retrievers import load_retriever, retriever_models, warn_if_stale
 from fec_ray.settings import CorrectionSettings, MaskSettings, Pool, RetrievalSettings
+from fec_ray.verifier import Verifier
 from fec_ray.verifier.classifier import ClassifierVerifier
 
 # One output row for each claim, or None to filter it out on purpose. It may raise ClaimError.
@@ -99,8 +100,9 @@ def document_stage(settings: CorrectionSettings, retrieval: RetrievalSettings | 
 
 def _load_retriever(settings: RetrievalSettings) -> Processor:
     retriever = load_retriever(settings)
+    # A mask that was made against other evidence no longer holds.
     return lambda claims: [
-        rows.claim_row(replace(claim, evidence=tuple(evidence)))
+        rows.claim_row(replace(claim, evidence=tuple(evidence))) | {"mask": None, "weights": None}
         for claim, evidence in zip(claims, retriever.retrieve(claims), strict=True)
     ]
 
@@ -111,7 +113,7 @@ def _load_masker(settings: MaskSettings) -> Processor:
 
 
 def _load_verifier(name: str) -> Processor:
-    verifier = ClassifierVerifier(name)
+    verifier: Verifier = ClassifierVerifier(name)
     return lambda claims: list(map(rows.check_row, claims, verifier.verify(claims)))
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import Any
 
 from fec_ray.errors import InputError
@@ -14,6 +15,10 @@ from fec_ray.settings import ReadSettings
 
 logger = logging.getLogger(__name__)
 
+_ROWS_LOOKED_AT = 1_000
+_POINTER_ADVICE = (
+    "the evidence is a FEVER pointer. Use --index to retrieve evidence, or --index with --gold to look it up"
+)
 _MOST_ROWS = 256
 _MOST_CHARACTERS = 4_000_000
 
@@ -41,6 +46,14 @@ class ClaimSource:
             taken += isinstance(row, Claim)
             if taken == self.limit:
                 return
+
+    def require_text_evidence(self) -> None:
+        """Looks only as far as the first evidence. A pointer further on is one row's fault."""
+        claims = (
+            row for row in islice(self.rows(), _ROWS_LOOKED_AT) if isinstance(row, Claim) and row.evidence
+        )
+        if (claim := next(claims, None)) and _has_pointers(claim):
+            raise InputError(f"{claim.origin}: {_POINTER_ADVICE}")
 
     def require_a_claim(self) -> None:
         cause = "it has no rows"
@@ -75,12 +88,9 @@ def _shards(source: ClaimSource, needs_evidence: bool) -> Iterator[Shard]:
         elif isinstance(row, Reject):
             shard.rejects.append(row)
             characters += len(row.content)
+        elif needs_evidence and _has_pointers(row):
+            shard.rejects.append(Reject.of(row, _POINTER_ADVICE))
         else:
-            if needs_evidence and any(passage.is_pointer for passage in row.evidence):
-                raise InputError(
-                    f"the evidence at {row.origin} is a FEVER pointer. Use --index to retrieve evidence, "
-                    "or --index with --gold to look the pointers up"
-                )
             shard.rows.append(claim_row(row) | staged_fields(row))
             characters += len(row.text) + sum(len(passage.text) for passage in row.evidence)
         if len(shard.rows) >= min(_MOST_ROWS, 1 + number // 3) or characters > _MOST_CHARACTERS:
@@ -88,6 +98,10 @@ def _shards(source: ClaimSource, needs_evidence: bool) -> Iterator[Shard]:
             shard, number, characters = Shard(), number + 1, 0
     if len(shard):
         yield shard
+
+
+def _has_pointers(claim: Claim) -> bool:
+    return any(passage.is_pointer for passage in claim.evidence)
 
 
 def _label_key(label: str) -> str:

@@ -13,11 +13,11 @@ from fec_ray.formats.rows import claim_from_row
 from fec_ray.formats.runs import Shard, ShardFolder, staged_fields
 from fec_ray.formats.storage import Location
 from fec_ray.isolation import result_or_error
+from fec_ray.models.devices import has_gpu
 from fec_ray.records import Claim, Reject
 
 _SECONDS_BETWEEN_SAVES = 15
-_SECONDS_A_STEP = 2
-_MOST_CLAIMS_A_STEP = 64
+_CLAIMS_A_GPU_STEP = 32
 _MOST_DEATHS = 3
 
 
@@ -46,7 +46,6 @@ class ClaimWorker:
     # Particular to one try, so that the user's own interruptions are not held against a row.
     trails: Location
     _process: Processor | None = None
-    _step: int = 1
 
     def __call__(self, number: int) -> int:
         given, saved = Shard.read(self.source.file(number)), self.partial.file(number)
@@ -61,8 +60,8 @@ class ClaimWorker:
         trail.enter("shard")
         last_save = time.monotonic()
         while left:
-            # After a death, claims go one by one, to find any that kills its worker.
-            count = 1 if trail.follows_a_death else self._step
+            # Only a GPU gains from several claims at once. After a death, one at a time finds the culprit.
+            count = _CLAIMS_A_GPU_STEP if has_gpu() and not trail.follows_a_death else 1
             claims, left = left[:count], left[count:]
             if trail.follows_a_death and not trail.enter(f"row {claims[0].row}"):
                 done.rejects.append(Reject.of(claims[0], f"it killed its worker {_MOST_DEATHS} times"))
@@ -75,7 +74,6 @@ class ClaimWorker:
         return len(given.rows)
 
     def _run_step(self, process: Processor, claims: Sequence[Claim], done: Shard) -> None:
-        started = time.monotonic()
         for claim, outcome in zip(claims, result_or_error(process, claims), strict=True):
             if isinstance(outcome, ClaimError):
                 done.rejects.append(Reject.of(claim, str(outcome)))
@@ -83,6 +81,3 @@ class ClaimWorker:
                 done.filtered += 1
             else:
                 done.rows.append(staged_fields(claim) | outcome)
-        # Steps are large enough to fill a GPU, and short enough for saves to be on time.
-        fitting = int(len(claims) * _SECONDS_A_STEP / max(time.monotonic() - started, 1e-3))
-        self._step = max(1, min(fitting, 2 * self._step, _MOST_CLAIMS_A_STEP))
