@@ -1,13 +1,13 @@
 """How many workers the cluster can hold, now or by growing."""
 
-import json
 import logging
 import math
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import ray
-from ray._private.state import state as cluster_state
-from ray.experimental import internal_kv
 
+from fec_ray.distributed.autoscaler import HEAD, Growth, Shape, find_growth
 from fec_ray.errors import InputError
 from fec_ray.settings import Pool, PoolSize
 
@@ -18,42 +18,49 @@ _MEMORY_A_WORKER = 1.5 * 2**30
 
 def fit_pool(pool: Pool) -> PoolSize:
     """The size that a pool of one-core workers can really have. Call it inside a Ray session."""
+    return size_among(pool, [node["Resources"] for node in ray.nodes() if node["Alive"]], find_growth())
+
+
+def size_among(pool: Pool, nodes: Sequence[Shape], growth: Growth | None) -> PoolSize:
+    """A pool with no size starts on the nodes that are there, and may grow to the autoscaler's limit."""
     if pool.gpus_per_worker > 1 and not float(pool.gpus_per_worker).is_integer():
         raise InputError("--gpus-per-worker is a whole number, or a fraction of one GPU")
-    present = _workers_in(ray.cluster_resources(), pool)
-    possible = max(present, _workers_after_growing(pool))
-    if possible < 1:
-        needs = f"{pool.gpus_per_worker:g} GPU" if pool.gpus_per_worker else "a CPU"
+    room = partial(_workers_on if pool.size else _default_workers_on, gpus=pool.gpus_per_worker)
+    present = sum(map(room, nodes))
+    if growth is None:
+        possible = pool.size.maximum if pool.size else max(present, 1)
+    else:
+        on_head = sum(room(node) for node in nodes if HEAD in node)
+        possible = max(present, on_head + _workers_after(growth, room))
+    if not possible:
+        needs = f"a CPU and {pool.gpus_per_worker:g} GPU" if pool.gpus_per_worker else "a CPU"
         raise InputError(
-            f"each worker needs {needs}, which this cluster does not have and cannot add"
-            + ("; leave out --gpus-per-worker to run on CPUs" if pool.gpus_per_worker else "")
+            f"each worker needs {needs} on one node, which this cluster does not have and cannot add"
+            + ("; use --gpus-per-worker 0 to run on CPUs" if pool.gpus_per_worker else "")
         )
-    if present < 1:
+    if not present:
         logger.info("Waiting for the autoscaler to add %s workers", "GPU" if pool.gpus_per_worker else "CPU")
     if pool.size is None:
-        in_memory = ray.cluster_resources().get("memory", 0) // _MEMORY_A_WORKER
-        count = int(max(1, min(present, in_memory)))
-        return PoolSize(count, count)
+        return PoolSize(max(present, 1), possible)
     if pool.size.minimum > possible:
         logger.info("There is room for %d workers, not %d", possible, pool.size.minimum)
-    return PoolSize(int(min(pool.size.minimum, possible)), int(min(pool.size.maximum, possible)))
+    return PoolSize(min(pool.size.minimum, possible), min(pool.size.maximum, possible))
 
 
-def _workers_in(resources: dict[str, float], pool: Pool) -> float:
-    cores = math.floor(resources.get("CPU", 0))
-    if not pool.gpus_per_worker:
+def _workers_on(node: Shape, gpus: float) -> int:
+    cores = math.floor(node.get("CPU", 0))
+    if not gpus:
         return cores
-    gpus = resources.get("GPU", 0)
-    share = pool.gpus_per_worker
     # A fraction never spans two GPUs.
-    return min(cores, gpus // share if share >= 1 else gpus * math.floor(1 / share))
+    count = node.get("GPU", 0) // gpus if gpus >= 1 else node.get("GPU", 0) * math.floor(1 / gpus)
+    return min(cores, int(count))
 
 
-def _workers_after_growing(pool: Pool) -> float:
-    """Ray has no public call for this, so it is read from each autoscaler's own record."""
-    if limits := cluster_state.get_max_resources_from_cluster_config():
-        return _workers_in(limits, pool)
-    # The older autoscaler publishes no limits. On a fixed cluster it names each node's type "node_<id>".
-    status = json.loads(internal_kv._internal_kv_get("__autoscaling_status") or "{}")
-    node_types = (status.get("autoscaler_report") or {}).get("active_nodes", {})
-    return math.inf if any(not name.startswith("node_") for name in node_types) else 0
+def _default_workers_on(node: Shape, gpus: float) -> int:
+    count = _workers_on(node, gpus)
+    return min(count, max(1, int(node["memory"] // _MEMORY_A_WORKER))) if "memory" in node else count
+
+
+def _workers_after(growth: Growth, room: Callable[[Shape], int]) -> int:
+    each = [room(shape) for shape, count in growth.kinds for _ in range(min(count, growth.most_nodes))]
+    return sum(sorted(each, reverse=True)[: growth.most_nodes])

@@ -7,6 +7,7 @@ read or write tasks for actors to starve of cores, and a shard that is run twice
 import logging
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import pyarrow as pa
 import ray
@@ -14,33 +15,48 @@ import ray
 from fec_ray.distributed.capacity import fit_pool
 from fec_ray.distributed.progress import show_progress
 from fec_ray.errors import FecError, InputError
+from fec_ray.formats.manifest import MANIFEST
+from fec_ray.formats.storage import Location
 from fec_ray.settings import Pool
 
 # Does one shard, and returns how many units of work that was.
 ShardWorker = Callable[[int], int]
 
 _SHARDS = pa.schema([("shard", pa.int64())])
-_OUTCOMES = pa.schema([("done", pa.int64()), ("error", pa.string()), ("bad_input", pa.bool_())])
+_OUTCOMES = pa.schema(
+    [("done", pa.int64()), ("error", pa.string()), ("bad_input", pa.bool_()), ("address", pa.string())]
+)
 
 
 class ShardActor:
-    def __init__(self, make_worker: Callable[[], ShardWorker], uses_gpu: bool) -> None:
+    def __init__(
+        self, make_worker: Callable[[], ShardWorker], uses_gpu: bool, folder: Location | None
+    ) -> None:
         if not uses_gpu:
             os.environ["CUDA_VISIBLE_DEVICES"] = ""
         # Each actor holds one core, whatever the driver's environment says.
         os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
         self._make_worker = make_worker
+        self._folder = folder
         self._worker: ShardWorker | None = None
 
     def __call__(self, batch: pa.Table) -> pa.Table:
         try:
-            self._worker = self._worker or self._make_worker()
+            self._worker = self._worker or self._start()
             outcome = {"done": sum(self._worker(shard) for shard in batch["shard"].to_pylist())}
             return pa.Table.from_pylist([outcome], _OUTCOMES)
         except (FecError, OSError) as error:
             # Raised here, it would reach the user wrapped in pages of Ray's traceback.
             failure = {"error": str(error), "bad_input": isinstance(error, InputError)}
-            return pa.Table.from_pylist([failure], _OUTCOMES)
+            return pa.Table.from_pylist([failure | {"address": ray.util.get_node_ip_address()}], _OUTCOMES)
+
+    def _start(self) -> ShardWorker:
+        if self._folder and not (self._folder / MANIFEST).exists():
+            raise InputError(
+                f"a worker cannot see {self._folder}. Every node needs it: use a folder on shared storage, "
+                "or a URI such as s3://bucket/folder"
+            )
+        return self._make_worker()
 
 
 def run_shards(
@@ -52,12 +68,17 @@ def run_shards(
     total: int,
     done: int = 0,
     unit: str = "claims",
+    folder: Location | None = None,
 ) -> None:
-    """Call `make_worker` once an actor, and its result for each shard. A dead actor's shard is run again."""
+    """Call `make_worker` once an actor, and its result for each shard. A dead actor's shard is run again.
+
+    `folder` is the run or index that is being made, which every actor's node must see.
+    """
     if not shards:
         return
     size = fit_pool(pool)
     quiet_ray_data()
+    _ask_for_no_spare_node()
     actors = ray.data.ActorPoolStrategy(
         min_size=min(size.minimum, len(shards)),
         max_size=min(size.maximum, len(shards)),
@@ -66,7 +87,7 @@ def run_shards(
     blocks = [pa.table({"shard": [shard]}, _SHARDS) for shard in shards]
     outcomes = ray.data.from_arrow(blocks).map_batches(
         ShardActor,
-        fn_constructor_args=(make_worker, pool.gpus_per_worker > 0),
+        fn_constructor_args=(make_worker, pool.gpus_per_worker > 0, folder),
         batch_size=1,
         batch_format="pyarrow",
         compute=actors,
@@ -77,8 +98,23 @@ def run_shards(
         for batch in outcomes.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
             for outcome in batch.to_pylist():
                 if outcome["error"] is not None:
-                    raise (InputError if outcome["bad_input"] else FecError)(outcome["error"])
+                    is_here = outcome["address"] == ray.util.get_node_ip_address()
+                    place = "" if is_here else f"on the node {outcome['address']}: "
+                    raise (InputError if outcome["bad_input"] else FecError)(place + outcome["error"])
                 advance(outcome["done"])
+
+
+def _ask_for_no_spare_node() -> None:
+    """Ray Data asks for room for one actor more than a busy pool has, even at the pool's maximum.
+
+    That starts a node that nothing uses, and no setting stops it. Its other requests, which follow
+    throughput and respect the maximum, still make a pool grow.
+    """
+    # The module is private: a Ray without it should cost a spare node, not the job.
+    with suppress(ImportError):
+        from ray.data._internal.cluster_autoscaler import rate_based_cluster_autoscaler
+
+        rate_based_cluster_autoscaler.select_over_utilized_shapes = lambda *_: []
 
 
 def quiet_ray_data() -> None:

@@ -3,10 +3,13 @@
 import logging
 import os
 import secrets
+import signal
 import socket
+import sys
 import tempfile
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -26,8 +29,6 @@ def ray_session(address: str | None = None) -> Iterator[None]:
     """
     embedded = address in (None, "", "local")
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    # Ray's C++ core prints advice about Ray Data's own internals as errors.
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if embedded:
         # Despite its name, this gives the node a loopback address on Linux too.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
@@ -38,13 +39,43 @@ def ray_session(address: str | None = None) -> Iterator[None]:
         yield
         return
     try:
-        if embedded:
-            _start_embedded(ray)
-        else:
-            _connect(ray, str(address))
+        with _quiet_core(), _sigterm_handler_kept():
+            if embedded:
+                _start_embedded(ray)
+            else:
+                _connect(ray, str(address))
         yield
     finally:
         ray.shutdown()
+
+
+@contextmanager
+def _quiet_core() -> Iterator[None]:
+    """Ray's C++ core logs advice about Ray Data's internals as errors, and announces any change of level."""
+    if "RAY_BACKEND_LOG_LEVEL" in os.environ:
+        yield
+        return
+    with ExitStack() as undo, Path(os.devnull).open("wb") as nowhere:
+        os.environ["RAY_BACKEND_LOG_LEVEL"] = "fatal"
+        undo.callback(os.environ.pop, "RAY_BACKEND_LOG_LEVEL")
+        sys.stdout.flush()
+        for descriptor in (1, 2):
+            saved = os.dup(descriptor)
+            undo.callback(os.close, saved)
+            undo.callback(os.dup2, saved, descriptor)
+            os.dup2(nowhere.fileno(), descriptor)
+        yield
+
+
+@contextmanager
+def _sigterm_handler_kept() -> Iterator[None]:
+    """The handler that Ray installs prints a stack and aborts, so nothing would be cleaned up."""
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        yield
+    finally:
+        if handler is not None and threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, handler)
 
 
 def _start_embedded(ray: Any) -> None:

@@ -1,13 +1,16 @@
 """Files and folders by path or by any URI that pyarrow.fs opens."""
 
 import hashlib
+import io
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import IO
 from urllib.parse import unquote, urlsplit
 
 import platformdirs
@@ -18,6 +21,7 @@ from pyarrow import fs
 from fec_ray.errors import InputError
 
 UNFINISHED_PREFIX = ".unfinished-"
+_BYTES_A_REQUEST = 8 * 2**20
 
 
 @cache
@@ -108,6 +112,10 @@ class Location:
         """The bytes as stored, seekable."""
         return self.filesystem.open_input_file(self.path)
 
+    def open_buffered(self) -> IO[bytes]:
+        """As `open`, for many small reads, each of which would be a request to an object store."""
+        return self.open() if self.is_local else io.BufferedReader(self.open(), _BYTES_A_REQUEST)
+
     def read_bytes(self) -> bytes:
         with self.open() as stream:
             return bytes(stream.read())
@@ -143,7 +151,7 @@ class Location:
         """Copy every file below this folder to the same place below `target`."""
         for file in self.files():
             with file.open() as source, target.plus(file.path.removeprefix(self.path)).create() as copy:
-                copy.upload(source)
+                shutil.copyfileobj(source, copy, _BYTES_A_REQUEST)
 
     def on_this_node(self, version: str) -> Path:
         """This folder as a local path. A remote one is fetched once a node for each `version`."""

@@ -1,5 +1,6 @@
 """A `ray start --head` of a test's own, on loopback, that contacts nothing else."""
 
+import json
 import os
 import socket
 import subprocess
@@ -35,7 +36,7 @@ def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"not within {seconds} s"
-        time.sleep(0.1)
+        time.sleep(0.25)
     return found
 
 
@@ -44,23 +45,42 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def descendants(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
 def kill_tree(process):
     """End a process that a test started, and its descendants, by their ids."""
     with suppress(psutil.NoSuchProcess):
-        parent = psutil.Process(process.pid)
-        for member in [parent, *parent.children(recursive=True)]:
+        for member in [psutil.Process(process.pid), *descendants(process)]:
             with suppress(psutil.NoSuchProcess):
                 member.kill()
     process.wait()
 
 
+def listening_addresses(process):
+    """Where a process and its descendants accept connections."""
+    found = set()
+    for member in [psutil.Process(process.pid), *descendants(process)]:
+        with suppress(psutil.NoSuchProcess):
+            sockets = member.net_connections("tcp")
+            found |= {each.laddr.ip.removeprefix("::ffff:") for each in sockets if each.status == "LISTEN"}
+    return found
+
+
 @contextmanager
-def local_head(*flags, cwd=None, **variables):
+def local_head(*flags, cwd=None, autoscaling=None, **variables):
+    """`autoscaling` is a cluster config whose provider makes nodes on this machine."""
     port, dashboard_port = free_port(), free_port()
     # A short path, as Ray puts its sockets there.
     with tempfile.TemporaryDirectory(prefix="ray-", ignore_cleanup_errors=True) as home:
         # Without this file in HOME, a head queries cloud metadata addresses.
-        Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
+        config = Path(home, "ray_bootstrap_config.yaml")
+        config.write_text("{}\n")
+        if autoscaling:
+            provider = autoscaling["provider"] | {"gcs_address": f"127.0.0.1:{port}"}
+            config.write_text(json.dumps(autoscaling | {"provider": provider}))
+            flags = (*flags, "--autoscaling-config=~/ray_bootstrap_config.yaml")
         environment = {
             **os.environ,
             "HOME": home,
