@@ -1,7 +1,6 @@
 """Runs the service until it is told to stop. Import this inside a Ray session."""
 
 import logging
-import signal
 import time
 
 import ray
@@ -24,8 +23,6 @@ def serve_until_stopped(arguments: ServeArguments, host: str, port: int, token: 
             "Ray Serve is running on this cluster already: change it with serve deploy, or stop it with "
             "serve shutdown"
         )
-    # Starting Ray replaced this handler with one that does not unwind.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     address = build_address(host, port)
     try:
         try:
