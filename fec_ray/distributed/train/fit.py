@@ -34,6 +34,8 @@ logger = logging.getLogger(__name__)
 
 _CLAIMS_A_BLOCK = 4_096
 _RESTARTS = 3
+# glibc hands large tensors back to the kernel when they are freed, and every step then faults them in again.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_ARENA_MAX": "1"}
 _CLAIMS = pa.schema([*CLAIM_SCHEMA, ("mask", pa.list_(pa.int64()))])
 
 
@@ -52,7 +54,7 @@ def fit(
     examples = _encode(split.train, course).materialize()
     environment = {"OMP_NUM_THREADS": str(scaling.resources_per_worker["CPU"])}
     if not scaling.use_gpu:
-        environment["CUDA_VISIBLE_DEVICES"] = ""
+        environment |= {"CUDA_VISIBLE_DEVICES": "", **_KEEP_FREED_MEMORY}
     with _shown_news(course.steps) as news:
         trainer = TorchTrainer(
             lambda: train_on_worker(course, news),

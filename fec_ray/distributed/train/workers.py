@@ -22,6 +22,8 @@ from fec_ray.training.settings import TrainingSettings
 
 # A smaller share of a batch leaves matrix products too thin to be efficient.
 _EXAMPLES_A_WORKER = 8
+# What a CPU worker grows to with LoRA on t5-base.
+_MEMORY_A_WORKER = 5 * 2**30
 
 
 def plan_workers(pool: Pool, settings: TrainingSettings) -> ScalingConfig:
@@ -31,10 +33,12 @@ def plan_workers(pool: Pool, settings: TrainingSettings) -> ScalingConfig:
     node_cores = [int(node["Resources"].get("CPU", 0)) for node in ray.nodes() if node["Alive"]]
     if pool.size is None:
         count = min(size.maximum, math.ceil(settings.batch_size / _EXAMPLES_A_WORKER))
-        if not gpus and not settings.lora:
+        if not gpus and settings.lora:
+            count = min(count, max(int(ray.cluster_resources().get("memory", 0) // _MEMORY_A_WORKER), 1))
+        elif not gpus:
             # Every worker exchanges and updates all the weights, so on one machine threads are faster.
             count = min(count, max(sum(map(bool, node_cores)), 1))
-        size = PoolSize(count, count)
+        size = PoolSize(min(size.minimum, count), count)
     return ScalingConfig(
         num_workers=size.minimum if size.minimum == size.maximum else (size.minimum, size.maximum),
         use_gpu=bool(gpus),
