@@ -7,7 +7,9 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	$(BIN)/pip install --quiet --no-compile -c constraints.txt -e '.[dev]'
+	@# pip would compile on one core. Some packages ship files that are not meant to compile.
+	@$(BIN)/python -m compileall -qq -j0 .venv/lib >/dev/null 2>&1 || true
 	touch $@
 
 demo: install

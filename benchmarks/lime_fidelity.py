@@ -84,7 +84,7 @@ def jaccard(one: tuple[int, ...], other: tuple[int, ...]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--short-claims", type=int, default=36)
-    parser.add_argument("--long-claims", type=int, default=4)
+    parser.add_argument("--long-claims", type=int, default=3)
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
     short = (claim for claim in train_claims() if len(find_words(claim.text)) <= LONGEST_ENUMERATED)

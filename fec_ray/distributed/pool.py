@@ -85,7 +85,8 @@ def run_shards(
         max_tasks_in_flight_per_actor=2,
     )
     blocks = [pa.table({"shard": [shard]}, _SHARDS) for shard in shards]
-    outcomes = ray.data.from_arrow(blocks).map_batches(
+    # Unlike from_arrow, this starts no task, and so no process, to describe each block.
+    outcomes = ray.data.from_blocks(blocks).map_batches(
         ShardActor,
         fn_constructor_args=(make_worker, pool.gpus_per_worker > 0, folder),
         batch_size=1,

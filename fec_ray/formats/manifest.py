@@ -77,7 +77,7 @@ def fingerprint_files(files: Iterable[Location]) -> str:
     digest = hashlib.sha256()
     for file in files:
         with file.open_buffered() as stream:
-            digest.update(hashlib.file_digest(stream, "sha256").digest())
+            digest.update(hashlib.file_digest(stream, "sha256").digest())  # type: ignore[call-overload]
     return digest.hexdigest()
 
 

@@ -1,26 +1,24 @@
 """Fixes for a refuted claim, in the order in which they are put to the verifier."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from fec_ray.correctors import Corrector, Rewrite, rewrites_of
 from fec_ray.gate.case import Case
-from fec_ray.gate.guards import objection, words_removed
+from fec_ray.gate.guards import lost_kinds, objection, words_removed
 from fec_ray.gate.suspects import candidate_masks, polarity_edits
 from fec_ray.records import MaskedClaim, Passage
 from fec_ray.text.articles import agree_articles
 from fec_ray.text.edits import Edit, apply_edits
-from fec_ray.text.mentions import Kind, find_mentions
 from fec_ray.text.splice import splice
 from fec_ray.text.words import find_words
 
 # A fix costs its corrector's negative log-probability, plus these.
-_COST_A_WORD = 0.3
+_COST_A_WORD = 0.15
 # For answering a wrong month, year, number or name with something else.
-_COST_OF_A_LOST_KIND = 1.0
-_COST_OF_A_PART = 1.0
-_COST_OF_DROPPING_A_WORD = 1.0
+_COST_OF_A_LOST_KIND = 0.5
+_COST_OF_A_PART = 2.0
+_COST_OF_DROPPING_A_WORD = 1.5
 
 
 @dataclass(frozen=True)
@@ -55,13 +53,9 @@ def _rank(case: Case, rewrites: Sequence[Rewrite]) -> list[Candidate]:
         fixed = apply_edits(text, edits)
         if fixed not in cheapest and not objection(case, edits):
             changed = words_removed(text, edits) + sum(len(find_words(edit.replacement)) for edit in edits)
-            cost += _COST_A_WORD * changed + _COST_OF_A_LOST_KIND * len(_kinds(text) - _kinds(fixed))
+            cost += _COST_A_WORD * changed + _COST_OF_A_LOST_KIND * lost_kinds(text, fixed)
             cheapest[fixed] = Candidate(edits, fixed, cost)
     return sorted(cheapest.values(), key=lambda candidate: candidate.cost)
-
-
-def _kinds(text: str) -> Counter[Kind]:
-    return Counter(mention.kind for mention in find_mentions(text))
 
 
 def _edit_sets(case: Case, rewrites: Sequence[Rewrite]) -> Iterator[tuple[tuple[Edit, ...], float]]:

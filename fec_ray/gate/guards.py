@@ -1,5 +1,6 @@
 """Reasons to refuse a fix that neither SARI nor a verifier notices."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from fec_ray.gate.case import Case
@@ -9,12 +10,6 @@ from fec_ray.text.mentions import Kind, content_stems, find_mentions
 from fec_ray.text.spelling import spell
 from fec_ray.text.words import find_words, fold, folded_words
 
-# With what is left of "isn't" and its kin, once split at the apostrophe.
-_POLARITY_STEMS = content_stems(
-    " ".join(
-        [*english.NEGATIONS, *english.RESTRICTIONS, "won", *(f"{verb}n" for verb in english.AUXILIARIES)]
-    )
-)
 _NEEDS_MORE = english.ARTICLES | english.PREPOSITIONS | english.CONJUNCTIONS
 _LEAST_KEPT = 1 / 3
 
@@ -27,7 +22,7 @@ def objection(case: Case, edits: Sequence[Edit]) -> str | None:
         "changes nothing": lambda: fixed == text,
         "invents": lambda: invents(fixed, f"{text} {case.evidence}"),
         "loses the subject": lambda: _loses_subject(case, old, new),
-        "says nothing": lambda: _says_nothing(text, fixed),
+        "says nothing": lambda: _says_nothing(case, fixed),
         "dangles": lambda: _dangles(text, fixed),
         "changes too much": lambda: words_removed(text, edits) > (1 - _LEAST_KEPT) * len(old) + 0.5,
     }
@@ -67,11 +62,20 @@ def _loses_subject(case: Case, old: list[str], new: list[str]) -> bool:
     return bool(subject) and f" {subject} " not in f" {' '.join(new)} "
 
 
-def _says_nothing(text: str, fixed: str) -> bool:
-    """The wrong part is gone with nothing in its place, or with a repeat of the rest: "A monk is a monk"."""
-    if content_stems(fixed) - content_stems(text):
+def lost_kinds(text: str, fixed: str) -> int:
+    """How many of name, year, month and number the fix has fewer of."""
+    before, after = (Counter(mention.kind for mention in find_mentions(each)) for each in (text, fixed))
+    return len(before - after)
+
+
+def _says_nothing(case: Case, fixed: str) -> bool:
+    """It drops a name or number with nothing in its place, or leaves just the subject: "A monk is a monk"."""
+    text, stems = case.claim.text, content_stems(fixed)
+    if stems - content_stems(text):
         return False
-    return bool(content_stems(text) - content_stems(fixed) - _POLARITY_STEMS)
+    words = folded_words(text)
+    subject = content_stems(" ".join(words[index] for index in case.subject))
+    return lost_kinds(text, fixed) > 0 or len(stems) <= max(len(subject), 1)
 
 
 def _dangles(text: str, fixed: str) -> bool:

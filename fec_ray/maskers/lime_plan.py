@@ -67,7 +67,11 @@ def _covariance(subsets: np.ndarray) -> np.ndarray:
 
 
 def _choose(
-    subsets: np.ndarray, weights: np.ndarray, covariance: np.ndarray, count: int, generator: np.random.Generator
+    subsets: np.ndarray,
+    weights: np.ndarray,
+    covariance: np.ndarray,
+    count: int,
+    generator: np.random.Generator,
 ) -> list[int]:
     centred = subsets - np.average(subsets, axis=0, weights=weights)
     weighted = centred.T * weights

@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -20,6 +20,7 @@ from fec_ray.formats.storage import Location
 
 logger = logging.getLogger(__name__)
 
+_INSTALLED_IN = f"{Path(__file__).parents[1]}{os.sep}"
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 
@@ -67,6 +68,11 @@ def find_checkpoint(name: str) -> Checkpoint:
     return Checkpoint(name, snapshot, snapshot.name)
 
 
+def model_revisions(names: Iterable[str]) -> dict[str, str]:
+    """For a manifest. A model in the package goes by a name that holds wherever that is installed."""
+    return {name.removeprefix(_INSTALLED_IN): find_checkpoint(name).revision for name in names}
+
+
 def portable_name(name: str) -> str:
     """A folder's name made absolute, so that actors in other working folders find it. Any other as it is."""
     return str(Location.of(name)) if Path(name).expanduser().is_dir() else name
@@ -97,7 +103,7 @@ def _snapshot(name: str) -> Path:
     except Exception as error:  # The Hub client raises its own, its HTTP library's and the system's errors.
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise InputError(
-            f"the model {name} is not a folder, and could not be downloaded from the Hugging Face Hub: {cause}"
+            f"the model {name} is not a folder, and could not be downloaded from Hugging Face: {cause}"
         ) from error
 
 

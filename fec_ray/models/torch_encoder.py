@@ -46,7 +46,7 @@ class TorchEncoder(torch.nn.Module):
         """Leave out computation that the output does not depend on, where the model's layout is known."""
         layers = getattr(getattr(self.model.base_model, "encoder", None), "layer", [])
         for layer in layers:
-            attention = getattr(layer.attention, "self", None)
+            attention: Any = getattr(layer.attention, "self", None)
             if getattr(attention, "share_att_key", False) and set(attention.pos_att_type) == {"c2p", "p2c"}:
                 attention.disentangled_attention_bias = partial(_nearby_position_bias, attention)
         if layers and self.head != "mean" and hasattr(layers[-1].attention, "output"):

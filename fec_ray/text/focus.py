@@ -134,7 +134,7 @@ class _Ranking:
         has_stem = np.zeros((len(holders), len(self.pieces)), bool)
         for row, indices in zip(has_stem, holders.values(), strict=True):
             row[indices] = True
-        weights, left = np.log1p(len(self.pieces) / has_stem.sum(axis=1)), has_stem.any(axis=0)
+        weights, left = np.log1p(len(self.pieces) / has_stem.sum(axis=1)), has_stem.sum(axis=0) > 0
         while left.any():
             best = int(np.argmax((weights @ has_stem).round(9) * left + left))
             yield best

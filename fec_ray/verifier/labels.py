@@ -20,7 +20,8 @@ def output_labels(checkpoint: Checkpoint) -> list[Label]:
     if len(set(known)) < max(len(labels), 2) or Label.SUPPORTS not in known:
         raise InputError(
             f"{checkpoint.name} is not a verifier: id2label in its config.json has "
-            f"{', '.join(names[:5]) or 'no labels'}, not entailment, contradiction and neutral or FEVER's labels"
+            f"{', '.join(names[:5]) or 'no labels'}, "
+            "not entailment, contradiction and neutral or FEVER's labels"
         )
     return known
 

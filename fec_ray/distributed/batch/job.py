@@ -23,7 +23,7 @@ from fec_ray.formats.manifest import MANIFEST, Manifest, claim_folder, fingerpri
 from fec_ray.formats.rows import Row
 from fec_ray.formats.runs import STAGED_SCHEMA, Account, RunPaths, ShardFolder
 from fec_ray.formats.storage import Location
-from fec_ray.models.checkpoints import find_checkpoint
+from fec_ray.models.checkpoints import model_revisions
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def run_claims(
         settings={"command": command}
         | source.settings
         | {k: v for s in stages for k, v in s.settings.items()},
-        models={name: find_checkpoint(name).revision for stage in stages for name in stage.models},
+        models=model_revisions(name for stage in stages for name in stage.models),
         inputs={"claims": fingerprint_files(files)} | {k: v for s in stages for k, v in s.inputs.items()},
     )
     with ExitStack() as stack:

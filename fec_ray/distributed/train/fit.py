@@ -106,7 +106,7 @@ def _encode(claims: Sequence[Claim], course: Course) -> ray.data.Dataset:
         ]
         return pa.Table.from_pylist(examples, schema)
 
-    return ray.data.from_arrow(blocks).map_batches(encode_block, batch_size=None, batch_format="pyarrow")
+    return ray.data.from_blocks(blocks).map_batches(encode_block, batch_size=None, batch_format="pyarrow")
 
 
 def _run(trainer: TorchTrainer) -> ray.train.Result:

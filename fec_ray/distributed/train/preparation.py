@@ -63,7 +63,7 @@ def verifier_evidence_stage(settings: RetrievalSettings, pool: Pool) -> Stage:
 
 def _load_injector(corruptor: TrainingSettings, verifier: str) -> Processor:
     injector = ErrorInjector(corruptor, verifier)
-    return lambda claims: [pair and claim_row(pair) for pair in injector.pairs(claims)]
+    return lambda claims: [claim_row(pair) if pair else None for pair in injector.pairs(claims)]
 
 
 def _load_both(

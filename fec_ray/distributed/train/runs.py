@@ -14,7 +14,7 @@ from fec_ray.formats.claims import claim_files
 from fec_ray.formats.manifest import Manifest, claim_folder, fingerprint_files
 from fec_ray.formats.runs import RunPaths
 from fec_ray.formats.storage import Location
-from fec_ray.models.checkpoints import find_checkpoint
+from fec_ray.models.checkpoints import find_checkpoint, model_revisions
 from fec_ray.settings import Resources
 from fec_ray.training.folder import CHECKPOINTS, PREPARED, REJECTS, is_ours, keep_rejects
 from fec_ray.training.objective import Objective
@@ -94,7 +94,7 @@ def _manifest(run: TrainingRun, objective: Objective, maker: ClaimMaker | None) 
     return Manifest(
         kind="model",
         settings=settings,
-        models={name: find_checkpoint(name).revision for name in models},
+        models=model_revisions(models),
         inputs=inputs | (run.retrieval.inputs if run.retrieval else {}),
     )
 
