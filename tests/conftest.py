@@ -13,6 +13,8 @@ os.environ.update(
     RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
     RAY_AUTH_TOKEN=secrets.token_hex(32),
     AWS_EC2_METADATA_DISABLED="true",
+    # Workers load the helpers' classes.
+    PYTHONPATH=os.pathsep.join(filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")])),
 )
 for name in [name for name in os.environ if name.startswith("FEC_") and name != "FEC_DATA"] + ["RAY_ADDRESS"]:
     os.environ.pop(name, None)

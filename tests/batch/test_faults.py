@@ -10,10 +10,12 @@ import pandas as pd
 import psutil
 import pytest
 from helpers.commands import FEC, REPOSITORY, fec
-from helpers.heads import kill_tree, wait_until
+from helpers.heads import kill_tree, listening_addresses, wait_until
 
+from fec_ray.distributed.pool import run_shards
 from fec_ray.errors import InputError
 from fec_ray.formats.storage import Location
+from fec_ray.settings import Pool, PoolSize
 
 SCRIPTED = ("--masker", "helpers.own_methods:ScriptedMasker")
 
@@ -53,18 +55,27 @@ def test_a_killed_driver_resumes_with_what_is_left(shared_ray, tmp_path, kill):
     claims, out = script(tmp_path, 20, hang=9), tmp_path / "out.jsonl"
     arguments = ["mask", str(claims), "--out", str(out), *SCRIPTED]
     with (tmp_path / "log").open("w") as log:
-        driver = subprocess.Popen([FEC, *arguments, "--workers=1"], cwd=REPOSITORY / "tests", stderr=log)
+        driver = subprocess.Popen(
+            [FEC, *arguments, "--workers=1"],
+            # The masker is found in the working folder.
+            cwd=REPOSITORY / "tests",
+            env=os.environ | {"PYTHONPATH": ""},
+            stderr=log,
+            # A shell's background jobs ignore Ctrl-C, and their children inherit that.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
     try:
         wait_until(lambda: visits(tmp_path, 9) or driver.poll() is not None, 300)
         with pytest.raises(InputError, match="another fec command is writing"):
             fec(*arguments)
+        assert listening_addresses(driver) == {"127.0.0.1"}
         its_ray = psutil.Process(driver.pid).children(recursive=True)
         os.kill(driver.pid, kill)
-        assert driver.wait(120) != 0
+        assert driver.wait(120) == (130 if kill == signal.SIGINT else -kill)
         wait_until(lambda: not any(map(is_alive, its_ray)))
     finally:
         kill_tree(driver)
-    assert "Traceback" not in (tmp_path / "log").read_text()
+    assert all(line.startswith("Masking") for line in (tmp_path / "log").read_text().strip().splitlines())
     finished = pd.read_parquet(f"{out}.run")["row"].tolist()
     assert finished
     assert not out.exists()
@@ -72,6 +83,12 @@ def test_a_killed_driver_resumes_with_what_is_left(shared_ray, tmp_path, kill):
     fec(*arguments, "--workers=2")
     assert [json.loads(line)["row"] for line in out.read_text().splitlines()] == list(range(20))
     assert {visits(tmp_path, row) for row in finished} == {1}
+
+
+def test_a_worker_that_cannot_see_the_output_names_shared_storage(shared_ray, tmp_path):
+    folder = Location.of(tmp_path / "unshared")
+    with pytest.raises(InputError, match=r"cannot see .*unshared.* shared storage"):
+        run_shards(lambda: abs, [0], Pool(PoolSize(1, 1)), label="Working", total=1, folder=folder)
 
 
 def test_a_full_disk_leaves_no_part_of_a_file(tmp_path):

@@ -22,7 +22,7 @@ from fec_ray import sample
 from fec_ray.formats.outputs import read_rows
 from fec_ray.formats.storage import Location
 
-PATIENCE = 600
+PATIENCE = 240
 # Seconds, where a real cluster takes tens of them.
 QUICK = {
     "AUTOSCALER_UPDATE_INTERVAL_S": "1",
@@ -102,7 +102,6 @@ def cluster(cluster_config, cluster_variables, s3, tmp_path_factory):
         "RAY_NODE_TYPE_NAME": FAKE_HEAD_NODE_TYPE,
         "RAY_AUTH_MODE": config["auth_mode"],
         "RAY_FAKE_CLUSTER": "1",
-        "PYTHONPATH": str(REPOSITORY / "tests"),
         "XDG_CACHE_HOME": new_cache(caches, models),
         "SLOW_MASKER_SIGNALS": str(signals),
     }

@@ -20,7 +20,7 @@ import requests
 from helpers.commands import FEC, fec
 from helpers.heads import free_port, kill_tree, wait_until
 
-from fec_ray import Pipeline, sample
+from fec_ray import Pipeline
 from fec_ray.errors import InputError
 from fec_ray.formats.rows import correction_row, document_row
 
@@ -60,15 +60,13 @@ class Server:
 
 
 @pytest.fixture(scope="module")
-def index(shared_ray, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("serve") / "index"
-    fec("index", sample.CORPUS, "--out", folder, "--workers", 1)
-    return folder
+def index(stored):
+    return stored / "index"
 
 
 @pytest.fixture(scope="module")
-def server(index):
-    port, log = free_port(), index.with_name("serve.log")
+def server(index, tmp_path_factory):
+    port, log = free_port(), tmp_path_factory.mktemp("serve") / "serve.log"
     command = [FEC, "serve", f"--port={port}", f"--index={index}", "--workers=1:2", "--queue=8"]
     with log.open("w") as output:
         process = subprocess.Popen(
@@ -105,7 +103,7 @@ def test_health_is_503_until_the_models_are_loaded(server):
     assert requests.post(f"{server.url}/v1/check", json={"claims": []}).status_code == 401
 
 
-def test_http_batch_and_library_agree(server, expected, tmp_path):
+def test_http_batch_and_library_agree(shared_ray, server, expected, tmp_path):
     assert server.post("correct", {"claims": CLAIMS}).json()["results"] == expected
     assert [row["status"] for row in expected] == ["corrected", "supported", "needs_review", "corrected"]
 
