@@ -33,6 +33,8 @@ def ray_session(address: str | None = None) -> Iterator[None]:
         # Despite its name, this gives the node a loopback address on Linux too.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
         os.environ.setdefault("RAY_AUTH_TOKEN", secrets.token_hex(32))
+        # After a killed driver, workers would wait a minute for a head that cannot come back.
+        os.environ.setdefault("RAY_gcs_rpc_server_reconnect_timeout_s", "5")
     import ray
 
     if ray.is_initialized():

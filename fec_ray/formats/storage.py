@@ -32,6 +32,12 @@ def _filesystem(root: str) -> fs.FileSystem:
         raise InputError(f"cannot open {root.partition('?')[0]}: {error}") from error
 
 
+class _ReadAhead(io.BufferedReader):
+    def read1(self, size: int = -1, /) -> bytes:
+        """Text is read by this call, which would otherwise pass the buffer by."""
+        return self.read(size)
+
+
 @dataclass(frozen=True, order=True)
 class Location:
     """An absolute path or a URI. It means the same on every node that shares the storage."""
@@ -114,7 +120,7 @@ class Location:
 
     def open_buffered(self) -> IO[bytes]:
         """As `open`, for many small reads, each of which would be a request to an object store."""
-        return self.open() if self.is_local else io.BufferedReader(self.open(), _BYTES_A_REQUEST)
+        return self.open() if self.is_local else _ReadAhead(self.open(), _BYTES_A_REQUEST)
 
     def read_bytes(self) -> bytes:
         with self.open() as stream:

@@ -10,6 +10,7 @@ from fec_ray.gate.suspects import candidate_masks, polarity_edits
 from fec_ray.records import MaskedClaim, Passage
 from fec_ray.text.articles import agree_articles
 from fec_ray.text.edits import Edit, apply_edits
+from fec_ray.text.mentions import content_stems
 from fec_ray.text.splice import splice
 from fec_ray.text.words import find_words
 
@@ -59,10 +60,15 @@ def _rank(case: Case, rewrites: Sequence[Rewrite]) -> list[Candidate]:
 
 
 def _edit_sets(case: Case, rewrites: Sequence[Rewrite]) -> Iterator[tuple[tuple[Edit, ...], float]]:
-    for edit in polarity_edits(case.claim.text):
+    text, drops = case.claim.text, list(polarity_edits(case.claim.text))
+    for edit in drops:
         yield (edit,), _COST_OF_DROPPING_A_WORD
     for rewrite in rewrites:
-        edits = splice(case.claim.text, rewrite.text, case.evidence)
+        edits = splice(text, rewrite.text, case.evidence)
+        # T5 would rather fill a blank than close it, so a filler in place of "not" is a vote for dropping it.
+        for drop in drops if len(edits) == 1 and not content_stems(edits[0].replacement) else ():
+            if not drop.replacement and drop.start <= edits[0].start < edits[0].end <= drop.end:
+                edits = (drop,)
         yield edits, -rewrite.log_probability
         # One of a rewrite's changes may be all that is needed.
         for edit in edits if len(edits) > 1 else ():

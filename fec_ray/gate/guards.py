@@ -7,7 +7,7 @@ from fec_ray.gate.case import Case
 from fec_ray.text import english
 from fec_ray.text.edits import Edit, apply_edits
 from fec_ray.text.mentions import Kind, content_stems, find_mentions
-from fec_ray.text.spelling import spell
+from fec_ray.text.spelling import TAG, spell
 from fec_ray.text.words import find_words, fold, folded_words
 
 _NEEDS_MORE = english.ARTICLES | english.PREPOSITIONS | english.CONJUNCTIONS
@@ -24,6 +24,7 @@ def objection(case: Case, edits: Sequence[Edit]) -> str | None:
         "loses the subject": lambda: _loses_subject(case, old, new),
         "says nothing": lambda: _says_nothing(case, fixed),
         "dangles": lambda: _dangles(text, fixed),
+        "breaks markup": lambda: TAG.findall(text) != TAG.findall(fixed),
         "changes too much": lambda: words_removed(text, edits) > (1 - _LEAST_KEPT) * len(old) + 0.5,
     }
     return next((name for name, applies in checks.items() if applies()), None)

@@ -7,11 +7,17 @@ from anyascii import anyascii
 
 # T5's vocabulary lacks these. Without "<", no text of a user's can be one of its special tokens.
 _UNSPELLABLE = re.compile(r"[<{}~^`\\\s\x00-\x1f\x7f]")
+TAG = re.compile(r"</?[A-Za-z]\w{0,30}(?: [\w-]{1,50}=[^<>]{0,500}| ?/)?>")
+
+
+def hide_tags(text: str) -> str:
+    """With spaces for HTML tags, which a model would take for words. Offsets stay the same."""
+    return TAG.sub(lambda tag: " " * len(tag[0]), text)
 
 
 def spell(text: str) -> str:
     """Transliterate, so that T5 can copy any name; `splice` puts the original spelling back."""
-    return " ".join(_UNSPELLABLE.sub(" ", anyascii(text)).split())
+    return " ".join(_UNSPELLABLE.sub(" ", anyascii(hide_tags(text))).split())
 
 
 @lru_cache(maxsize=4096)

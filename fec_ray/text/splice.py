@@ -12,7 +12,7 @@ from functools import cached_property
 
 from fec_ray.text import english
 from fec_ray.text.edits import Edit
-from fec_ray.text.spelling import spell, spell_character
+from fec_ray.text.spelling import hide_tags, spell, spell_character
 
 _TOKEN = re.compile(r"(?:(?<!\S)-)?\d+(?:[.,]\d+)*\w*|\w+n't\b|'s\b|\w+(?:[+#]+(?!\w))?|\S", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
@@ -24,7 +24,7 @@ class Spelled:
 
     def __init__(self, original: str) -> None:
         self.original = original
-        letters = [spell_character(character) for character in original]
+        letters = [spell_character(character) for character in hide_tags(original)]
         self.text = "".join(letters)
         self._places = [place for place, spelling in enumerate(letters) for _ in spelling]
 

@@ -38,7 +38,7 @@ def test_hard_rows(each_pipeline, inputs):
     }
     assert (results["no-evidence"].status, results["no-evidence"].reason) == ("needs_review", "no_evidence")
     assert results["outside-vocabulary"].correction == "Stanisław Lem, read in 東京, was born in 1921."
-    assert results["markup"].correction.startswith("=1+1 <b>Marie Curie</b> was born in ")
+    assert results["markup"].correction == "=1+1 <b>Marie Curie</b> was born in Warsaw."
     assert results["late-evidence"].correction == CLEAN[0]
     assert all(bool(result.edits) == (result.status == "corrected") for result in results.values())
 

@@ -23,7 +23,7 @@ def test_the_index(stored):
 
 def test_the_run(stored):
     rows = list(read_rows(str(stored / "run")))
-    assert [row["status"] for row in rows] == ["corrected", "corrected", "supported"]
+    assert [row["status"] for row in rows] == ["corrected", "supported", "corrected"]
     assert rows[0]["correction"] == "Marie Curie was born in Warsaw."
     assert [list(claim.given_mask) for claim in read_claims(str(stored / "run"))] == [
         row["mask"] for row in rows

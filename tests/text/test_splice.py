@@ -31,7 +31,7 @@ WORDS = st.lists(st.sampled_from(["Ada", "was", "born", "in", "Łódź", "1815",
         ("It is 5 in C#.", "It is -5 in C++.", "", "It is -5 in C++."),
         ("He was king.", "He was a priest.", "Thomas à Becket, priest", "He was a priest."),
         ("It is 1.5 m.", "It is 15 m.", "", "It is 15 m."),
-        ("<b>Curie</b> is {Danish}", "b>Curie /b> is Polish", "", "<b>Curie</b> is {Polish}"),
+        ("<b>Curie</b> is {Danish}", "Curie is Polish", "", "<b>Curie</b> is {Polish}"),
         (
             "Zu\u0308rich is in Peru\u0301.",
             "Zurich is in Switzerland.",
