@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint install constraints
+.PHONY: demo test test-all lint install constraints
 
 install: .venv/installed
 
@@ -22,6 +22,9 @@ lint: install
 	$(BIN)/lint-imports
 
 test: lint
+	$(BIN)/pytest -m 'not slow'
+
+test-all: lint
 	$(BIN)/pytest
 
 # Pins what is installed now.

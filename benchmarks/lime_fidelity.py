@@ -1,6 +1,6 @@
 """How close `lime` and stock LIME come to converged LIME, by claim length.
 
-    FEC_DATA=... python benchmarks/lime_fidelity.py
+    FEC_DATA=... python benchmarks/lime_fidelity.py [--distilled FOLDER]
 
 The reference is full precision: every subset for claims of up to 11 words, 5,000 samples past that.
 Its logits are kept in the user's cache folder, as they take most of the time.
@@ -23,6 +23,7 @@ from fec_ray.maskers import load_masker
 from fec_ray.maskers.lime_fit import all_subsets, converged_weights, fit_words, mask_of
 from fec_ray.maskers.probing import Probe
 from fec_ray.maskers.stock_lime import explain
+from fec_ray.metrics.masks import mask_overlap
 from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.models.encoder import Runtime
 from fec_ray.models.onnx_encoder import OnnxEncoder
@@ -36,8 +37,8 @@ LONGEST_ENUMERATED = 11
 BANDS = {"1-6": range(7), "7-8": range(7, 9), "9-11": range(9, 12), "12+": range(12, 1000)}
 
 
-def train_claims() -> Iterator[Claim]:
-    rows = read_claims(f"{os.environ['FEC_DATA']}/claims/train.jsonl.gz")
+def dev_claims() -> Iterator[Claim]:
+    rows = read_claims(f"{os.environ['FEC_DATA']}/claims/dev.jsonl.gz")
     return (row for row in rows if isinstance(row, Claim) and row.evidence)
 
 
@@ -77,18 +78,20 @@ def converged_mask(words: int, logits: RememberedLogits) -> tuple[int, ...]:
     return mask_of(fit_words(subsets, scores[:, scores[0].argmax()], converged_weights(subsets)))
 
 
-def jaccard(one: tuple[int, ...], other: tuple[int, ...]) -> float:
-    return len({*one} & {*other}) / len({*one, *other}) if one or other else 1.0
+def masks_of(masker: str, claims: list[Claim], seeds: int) -> list[list[tuple[int, ...]]]:
+    by_seed = [load_masker(MaskSettings(masker, seed=seed)).mask(claims) for seed in range(seeds)]
+    return [[masked.mask for masked in each] for each in zip(*by_seed, strict=True)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--short-claims", type=int, default=36)
-    parser.add_argument("--long-claims", type=int, default=3)
+    parser.add_argument("--short-claims", type=int, default=30)
+    parser.add_argument("--long-claims", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--distilled", help="A folder from fec train masker, to score too.")
     arguments = parser.parse_args()
-    short = (claim for claim in train_claims() if len(find_words(claim.text)) <= LONGEST_ENUMERATED)
-    long = (claim for claim in train_claims() if len(find_words(claim.text)) > LONGEST_ENUMERATED)
+    short = (claim for claim in dev_claims() if len(find_words(claim.text)) <= LONGEST_ENUMERATED)
+    long = (claim for claim in dev_claims() if len(find_words(claim.text)) > LONGEST_ENUMERATED)
     claims = [*islice(short, arguments.short_claims), *islice(long, arguments.long_claims)]
 
     verifier = full_precision_verifier()
@@ -98,19 +101,20 @@ def main() -> None:
         words, logits = len(probe.words), RememberedLogits(probe, verifier)
         references.append(converged_mask(words, logits))
         stock.append([mask_of(explain(words, logits, seed)) for seed in range(arguments.seeds)])
-    by_seed = [load_masker(MaskSettings(seed=seed)).mask(claims) for seed in range(arguments.seeds)]
+    masks = {"stock LIME": stock, "`lime`": masks_of("lime", claims, arguments.seeds)}
+    if arguments.distilled:
+        masks["distilled"] = masks_of(arguments.distilled, claims, seeds=1)
 
     scores = defaultdict(list)
     for index, (claim, reference) in enumerate(zip(claims, references, strict=True)):
         band = next(name for name, lengths in BANDS.items() if len(find_words(claim.text)) in lengths)
-        of_stock = mean(jaccard(mask, reference) for mask in stock[index])
-        of_ours = mean(jaccard(masks[index].mask, reference) for masks in by_seed)
+        overlaps = [mean(mask_overlap(mask, reference) for mask in each[index]) for each in masks.values()]
         for name in (band, "all"):
-            scores[name].append((of_stock, of_ours))
-    print("| words | claims | stock LIME | `lime` |\n|---|---|---|---|")
+            scores[name].append(overlaps)
+    print(f"| words | claims | {' | '.join(masks)} |\n|{'---|' * (len(masks) + 2)}")
     for name in [name for name in (*BANDS, "all") if name in scores]:
-        of_stock, of_ours = np.mean(scores[name], axis=0)
-        print(f"| {name} | {len(scores[name])} | {of_stock:.3f} | {of_ours:.3f} |")
+        cells = " | ".join(f"{overlap:.3f}" for overlap in np.mean(scores[name], axis=0))
+        print(f"| {name} | {len(scores[name])} | {cells} |")
 
 
 if __name__ == "__main__":

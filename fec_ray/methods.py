@@ -2,7 +2,8 @@
 
 import pkgutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 from fec_ray.errors import InputError
@@ -20,3 +21,14 @@ def find_method(kind: str, name: str, table: Mapping[str, str]) -> Any:
         return pkgutil.resolve_name(target)
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(f"cannot load the {kind} {name!r}: {error}") from error
+
+
+def split_model(name: str, default_models: Mapping[str, str]) -> tuple[str, str]:
+    """A method's name and its model, which "name=MODEL" chooses. The model is empty if it takes none."""
+    method, _, model = name.partition("=")
+    return (method, model or default_models[method]) if method in default_models else (name, "")
+
+
+def is_model_name(name: str, built_in: Collection[str]) -> bool:
+    """Whether `name` is a folder, URI or Hub name. A built-in name wins over a folder that has it too."""
+    return name.partition("=")[0] not in built_in and ("/" in name or Path(name).is_dir())

@@ -33,13 +33,14 @@ class Pipeline:
         *,
         index: str | os.PathLike[str] | None = None,
         verifier: str | os.PathLike[str] = GATE_VERIFIER,
-        masker: str | None = None,
+        masker: str | os.PathLike[str] | None = None,
         corrector: str | os.PathLike[str] = CorrectionSettings.corrector,
         gate: bool = True,
         retriever: str = RetrievalSettings.retriever,
         top_k: int = RetrievalSettings.top_k,
         seed: int = 0,
     ) -> None:
+        masker = None if masker is None else os.fspath(masker)
         settings = CorrectionSettings(os.fspath(corrector), masker, os.fspath(verifier), gate, seed)
         if top_k < 1 or seed < 0:
             raise InputError("top_k is at least 1, and seed at least 0")

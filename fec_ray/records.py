@@ -17,6 +17,10 @@ class Label(StrEnum):
     NOT_ENOUGH_INFO = "NOT ENOUGH INFO"
 
 
+# The cloze checker cannot tell a false claim from one that it knows nothing about.
+MANUAL_REVIEW = "MANUAL_REVIEW"
+
+
 class Status(StrEnum):
     SUPPORTED = "supported"
     CORRECTED = "corrected"
@@ -55,6 +59,11 @@ class Passage:
     def is_pointer(self) -> bool:
         return not self.text and bool(self.passage_id)
 
+    @property
+    def titled_text(self) -> str:
+        """What is searched. A sentence often calls its subject only "it" or "she"."""
+        return f"{self.title}: {self.text}" if self.title else self.text
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -74,6 +83,10 @@ class Claim:
     # What a masker has already given this claim, as when `fec mask`'s output is the input.
     given_mask: tuple[int, ...] | None = None
     given_weights: tuple[float, ...] | None = None
+
+    @property
+    def has_evidence(self) -> bool:
+        return any(passage.text.strip() for passage in self.evidence)
 
     def check(self, character_limit: int = limits.CLAIM_CHARACTERS) -> None:
         """Raise ClaimError if no stage could use this claim."""
@@ -125,6 +138,31 @@ class Verdict:
     @property
     def score(self) -> float:
         return max(self.supports, self.refutes, self.not_enough_info)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A claim with an entity hidden, that entity, and the language model's guess."""
+
+    question: str
+    entity: str
+    answer: str
+    correct: bool
+
+
+@dataclass(frozen=True)
+class ClozeResult:
+    questions: tuple[Question, ...]
+    threshold: float
+
+    @property
+    def score(self) -> float:
+        """The share answered rightly, to two places, so that 2 of 3 meets the paper's 0.67."""
+        return round(sum(question.correct for question in self.questions) / max(len(self.questions), 1), 2)
+
+    @property
+    def prediction(self) -> str:
+        return Label.SUPPORTS.value if self.score >= self.threshold else MANUAL_REVIEW
 
 
 @dataclass(frozen=True)

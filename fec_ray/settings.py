@@ -13,6 +13,8 @@ GATE_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 FILLER = "google-t5/t5-base"
+LANGUAGE_MODEL = "google-bert/bert-base-cased"
+TITLE_MODEL = "facebook/genre-kilt"
 
 
 def fec_home() -> str:
@@ -54,6 +56,19 @@ class CorrectionSettings:
     verifier: str = GATE_VERIFIER
     gate: bool = True
     seed: int = 0
+
+
+@dataclass(frozen=True)
+class ClozeSettings:
+    language_model: str = "google-bert/bert-base-uncased"
+    tagger: str = "dslim/bert-base-NER"
+    # The paper's "3 of 4".
+    threshold: float = 0.75
+    with_evidence: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 < self.threshold <= 1:
+            raise InputError(f"the threshold is a share above 0 and at most 1, not {self.threshold}")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@
 import sys
 
 from fec_ray.cli.app import run_job
-from fec_ray.cli.train import corrector
+from fec_ray.cli.train.corrector import corrector
 from fec_ray.settings import fec_home
 
 if __name__ == "__main__":

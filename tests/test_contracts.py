@@ -1,5 +1,7 @@
 """Every method takes a batch, and gives one result for each input, in order, whatever its batch-mates."""
 
+import re
+
 import pytest
 
 from fec_ray.correctors import CORRECTORS, load_correctors
@@ -40,11 +42,17 @@ def test_maskers(name):
 def test_correctors(name):
     corrector = load_correctors(CorrectionSettings(name))[0]
     moons, *_ = check_contract(corrector.correct, [heuristic_mask(claim) for claim in CLAIMS])
-    assert moons[0].text.replace(" .", ".") == "Mars has two moons."
+    if name == "bert":
+        # It reads no evidence, so any number will do.
+        assert re.fullmatch(r"Mars has \w+ moons\.", moons)
+    else:
+        assert moons[0].text.replace(" .", ".") == "Mars has two moons."
 
 
 @pytest.mark.parametrize("name", RETRIEVERS)
 def test_retrievers(name, stored):
+    # The published title model is non-commercial. T5's habit of copying is enough to find Mars.
+    name += "=google-t5/t5-small" * name.startswith("genre")
     retriever = load_retriever(RetrievalSettings(str(stored / "index"), name))
     moons, *_ = check_contract(retriever.retrieve, CLAIMS)
     assert moons[0].text.startswith("Mars has two moons")
@@ -53,6 +61,11 @@ def test_retrievers(name, stored):
 def test_the_verifier():
     moons, *_ = check_contract(ClassifierVerifier(MASKING_VERIFIER).verify, CLAIMS)
     assert moons.label == "REFUTES"
+
+
+def test_the_language_model_is_surprised_by_the_odd_word():
+    (masked,) = load_masker(MaskSettings("masked-lm")).mask([Claim("Paris is the capital of Zanzibar.")])
+    assert (len(masked.mask), max(masked.mask, key=masked.weights.__getitem__)) == (3, 5)
 
 
 def test_simple_maskers():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from fec_ray.settings import Resources, RetrievalSettings
+from fec_ray.settings import CorrectionSettings, Resources, RetrievalSettings
 
 if TYPE_CHECKING:
     from fec_ray.distributed.batch.stages import Stage
@@ -12,9 +12,26 @@ if TYPE_CHECKING:
 
 def retrieval_settings(index: str | None, retriever: str, top_k: int, gold: bool) -> RetrievalSettings | None:
     from fec_ray.formats.storage import Location
+    from fec_ray.models.checkpoints import portable_method
+    from fec_ray.retrievers import RETRIEVERS
 
+    if not index:
+        return None
     # Absolute, as actors have other working folders.
-    return RetrievalSettings(str(Location.of(index)), retriever, top_k, gold) if index else None
+    return RetrievalSettings(str(Location.of(index)), portable_method(retriever, RETRIEVERS), top_k, gold)
+
+
+def correction_settings(
+    corrector: str, masker: str | None, verifier: str, gate: bool, seed: int
+) -> CorrectionSettings:
+    from fec_ray.correctors import CORRECTORS
+    from fec_ray.maskers import MASKERS
+    from fec_ray.models.checkpoints import portable_method, portable_name
+
+    masker = masker and portable_method(masker, MASKERS)
+    return CorrectionSettings(
+        portable_method(corrector, CORRECTORS), masker, portable_name(verifier), gate, seed
+    )
 
 
 def run_and_summarise(

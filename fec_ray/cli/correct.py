@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fec_ray.cli import options
-from fec_ray.cli.batch import retrieval_settings, run_and_summarise
+from fec_ray.cli.batch import correction_settings, retrieval_settings, run_and_summarise
 from fec_ray.errors import InputError
 from fec_ray.records import Passage
 from fec_ray.settings import CorrectionSettings, ReadSettings, RetrievalSettings
@@ -55,12 +55,9 @@ def correct(
     address: options.Address = None,
 ) -> None:
     """Correct claims or whole texts against evidence."""
-    from fec_ray.correctors import portable_corrector
-    from fec_ray.models.checkpoints import portable_name
-
     if [claims, claim, document].count(None) != 2:
         raise InputError("give one of a CLAIMS file, --claim and --document")
-    settings = CorrectionSettings(portable_corrector(corrector), masker, portable_name(verifier), gate, seed)
+    settings = correction_settings(corrector, masker, verifier, gate, seed)
     retrieval = retrieval_settings(index, retriever, top_k, gold)
     if claims is None:
         _refuse({"--out": out, "--documents": documents, "--gold": gold}, "a CLAIMS file")

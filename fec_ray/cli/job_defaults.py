@@ -9,6 +9,7 @@ import typer
 
 from fec_ray import sample
 from fec_ray.cli import options
+from fec_ray.cli.signatures import with_parameters
 from fec_ray.settings import fec_home
 
 logger = logging.getLogger(__name__)
@@ -43,10 +44,7 @@ def with_default_paths(command: Callable[..., None], split: str) -> Callable[...
         flag.replace(annotation=optional[name], default=None) if name in optional else flag
         for name, flag in inspect.signature(command).parameters.items()
     ]
-    job.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    job.__annotations__ = {flag.name: flag.annotation for flag in parameters}
-    job.__doc__ = command.__doc__
-    return job
+    return with_parameters(job, command, parameters)
 
 
 def _choose_data(flags: dict[str, Any], split: str) -> str:

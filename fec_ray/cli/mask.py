@@ -13,7 +13,10 @@ def mask(
     claims: options.Claims,
     out: options.Out,
     masker: Annotated[
-        str, typer.Option(help="lime, lime-stock, heuristic, random or module:Class.")
+        str,
+        typer.Option(
+            help="lime, lime-stock, heuristic, random, masked-lm, a trained folder or module:Class."
+        ),
     ] = MaskSettings.masker,
     verifier: options.Verifier = MaskSettings.verifier,
     index: options.Index = None,
@@ -35,12 +38,25 @@ def mask(
     """Mask the words of each claim that its evidence bears on."""
     from fec_ray.distributed.batch.stages import mask_stage
     from fec_ray.distributed.batch.staging import ClaimSource
-    from fec_ray.models.checkpoints import portable_name
+    from fec_ray.maskers import MASKERS, approximates_lime
+    from fec_ray.models.checkpoints import portable_method, portable_name
 
     source = ClaimSource(claims, ReadSettings(claim_column, encoding, gold), limit, tuple(labels or ()))
     resources = options.resources(
         workers, gpus_per_worker, address, retrieval_workers, retrieval_gpus_per_worker
     )
-    stage = mask_stage(MaskSettings(masker, portable_name(verifier), seed), resources.workers)
+    settings = MaskSettings(portable_method(masker, MASKERS), portable_name(verifier), seed)
+    stage = mask_stage(settings, resources.workers)
     retrieval = retrieval_settings(index, retriever, top_k, gold)
     run_and_summarise("mask", source, retrieval, [stage], out, resources, overwrite)
+    if approximates_lime(masker):
+        print(f"These masks and weights are an approximation of LIME's{_held_out_overlap(masker)}")
+
+
+def _held_out_overlap(masker: str) -> str:
+    from fec_ray.formats.manifest import read_manifest
+    from fec_ray.formats.storage import Location
+
+    manifest = read_manifest(Location.of(masker))
+    best = manifest and manifest.details.get("best")
+    return f"; on claims held out of training, the masks overlapped by {best['value']:.0f}%" if best else ""

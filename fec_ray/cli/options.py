@@ -17,7 +17,7 @@ Seed = Annotated[int, typer.Option(min=0, help="Seed for everything random.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Verifier = Annotated[str, typer.Option(help="An NLI or FEVER classifier: a Hub name, folder or URI.")]
 Corrector = Annotated[
-    str, typer.Option(help="default, fill, a T5 model's folder or Hub name, or module:Class.")
+    str, typer.Option(help="default, fill, bert, a trained folder, a T5 model or module:Class.")
 ]
 GateMasker = Annotated[
     str | None,
@@ -30,7 +30,9 @@ Gate = Annotated[
 ]
 
 Index = Annotated[str | None, typer.Option(help="Retrieve evidence from this index, made by fec index.")]
-Retriever = Annotated[str, typer.Option(help="rerank, lexical, dense or module:Class.")]
+Retriever = Annotated[
+    str, typer.Option(help="rerank, lexical, dense, dpr, genre[=MODEL], genre-dpr[=MODEL] or module:Class.")
+]
 TopK = Annotated[int, typer.Option(min=1, max=100, help="Passages to retrieve for each claim.")]
 Gold = Annotated[
     bool, typer.Option("--gold", help="Use gold evidence; with --index, look FEVER's pointers up in it.")

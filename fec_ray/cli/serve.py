@@ -1,11 +1,12 @@
 """fec serve."""
 
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from fec_ray.cli import options
-from fec_ray.cli.batch import retrieval_settings
+from fec_ray.cli.batch import correction_settings, retrieval_settings
 from fec_ray.settings import CorrectionSettings, RetrievalSettings
 
 
@@ -38,19 +39,14 @@ def serve(
     """Serve corrections over HTTP, with a page to try them on."""
     from fec_ray.distributed.serve.arguments import ServeArguments
     from fec_ray.distributed.serve.server import run_server
-    from fec_ray.models.checkpoints import portable_name
 
     # Refuses a wrong --workers before Ray starts.
     options.pool(workers, gpus_per_worker)
     retrieval = retrieval_settings(index, retriever, top_k, gold=False)
     arguments = ServeArguments(
-        corrector=portable_name(corrector),
-        masker=masker,
-        verifier=portable_name(verifier),
-        gate=gate,
-        seed=seed,
+        **asdict(correction_settings(corrector, masker, verifier, gate, seed)),
         index=retrieval.index if retrieval else None,
-        retriever=retriever,
+        retriever=retrieval.retriever if retrieval else retriever,
         top_k=top_k,
         workers=workers,
         gpus_per_worker=gpus_per_worker,

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -85,6 +85,9 @@ class Index:
             return self._store[number]
         except (ValueError, IndexError, OSError) as error:
             raise _damaged(self.location, f"passage {number} cannot be read") from error
+
+    def passages(self) -> Iterator[Passage]:
+        return self._store.scan(0, self.manifest.details["passages"])
 
     def scored(self, hits: Iterable[tuple[int, float]]) -> tuple[Passage, ...]:
         return tuple(replace(self.passage(number), score=score) for number, score in hits)

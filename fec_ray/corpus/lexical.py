@@ -7,7 +7,6 @@ from pathlib import Path
 import tantivy
 from tantivy import Filter, Occur, Query, TextAnalyzerBuilder, Tokenizer
 
-from fec_ray.corpus.passages import titled_text
 from fec_ray.errors import FecError
 from fec_ray.records import Passage
 from fec_ray.text.fever import parse_id
@@ -41,7 +40,7 @@ def write_lexical(passages: Iterable[Passage], folder: Path) -> None:
         for number, passage in enumerate(passages):
             document = tantivy.Document()
             document.add_text("title", fold(passage.title))
-            document.add_text("body", fold(titled_text(passage)))
+            document.add_text("body", fold(passage.titled_text))
             document.add_text("page", parse_id(passage.passage_id)[0])
             document.add_unsigned("number", number)
             writer.add_document(document)

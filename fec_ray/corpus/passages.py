@@ -29,11 +29,6 @@ def split_pages(pages: Iterable[Page], kind: PassageKind) -> Iterator[Passage]:
                 yield Passage(readable, page.title, passage_id, page.source)
 
 
-def titled_text(passage: Passage) -> str:
-    """What is searched. A sentence often calls its subject only "it" or "she"."""
-    return f"{passage.title}: {passage.text}" if passage.title else passage.text
-
-
 def _sentences(page: Page, page_id: str) -> Iterator[tuple[str, str]]:
     return ((fever.sentence_id(page_id, line), sentence) for line, sentence in page.sentences)
 

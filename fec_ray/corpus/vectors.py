@@ -5,7 +5,6 @@ import io
 import numpy as np
 
 from fec_ray.corpus.parts import part_file
-from fec_ray.corpus.passages import titled_text
 from fec_ray.corpus.store import PassageStore
 from fec_ray.formats.storage import Location
 from fec_ray.models.embedder import Embedder
@@ -20,9 +19,9 @@ class ShardEmbedder:
         self._folder = vectors
 
     def __call__(self, first: int) -> int:
-        texts = [titled_text(passage) for passage in self._store.batch_from(first)]
-        write_vectors(self._embedder.embed_passages(texts), self._folder, first)
-        return len(texts)
+        passages = self._store.batch_from(first)
+        write_vectors(self._embedder.embed_passages(passages), self._folder, first)
+        return len(passages)
 
 
 def write_vectors(vectors: np.ndarray, folder: Location, first: int) -> None:

@@ -5,16 +5,19 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from fec_ray.errors import FecError, InputError
-from fec_ray.methods import find_method
-from fec_ray.models.checkpoints import find_checkpoint, portable_name
+from fec_ray.methods import find_method, is_model_name, split_model
+from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.models.seq2seq import adapter_base
 from fec_ray.records import MaskedClaim
-from fec_ray.settings import FILLER, CorrectionSettings
+from fec_ray.settings import FILLER, LANGUAGE_MODEL, CorrectionSettings
 
 ADAPTER = str(Path(__file__).with_name("adapter"))
 
-# Each name's T5 models. The gate asks the next only where the last gave no fix.
-CORRECTORS = {"default": (ADAPTER, FILLER), "fill": (FILLER,)}
+CORRECTORS = ("default", "fill", "bert")
+_OTHER_THAN_T5 = {
+    "bert": "fec_ray.correctors.bert:BertCorrector",
+    "pointer": "fec_ray.correctors.pointer:PointerCorrector",
+}
 
 
 class Rewrite(NamedTuple):
@@ -37,11 +40,9 @@ def rewrites_of(corrector: Corrector, masked: Sequence[MaskedClaim]) -> list[Seq
 
 
 def load_correctors(settings: CorrectionSettings) -> list[Corrector]:
-    from fec_ray.correctors.t5 import load_t5_corrector
-
     if _is_own_class(settings.corrector):
         return [find_method("corrector", settings.corrector, {})(settings)]
-    return [load_t5_corrector(find_checkpoint(name), several=settings.gate) for name in _t5_names(settings)]
+    return [_load(method, model, settings) for method, model in _methods(settings)]
 
 
 def corrector_models(settings: CorrectionSettings) -> list[str]:
@@ -50,32 +51,37 @@ def corrector_models(settings: CorrectionSettings) -> list[str]:
         find_method("corrector", settings.corrector, {})
         return []
     models = []
-    for name in _t5_names(settings):
-        checkpoint = find_checkpoint(name)
-        base = adapter_base(checkpoint)
-        if (find_checkpoint(base) if base else checkpoint).config().get("model_type") != "t5":
-            raise InputError(f"{name} is not a corrector: it is not a T5 model")
+    for method, name in _methods(settings):
+        base = adapter_base(find_checkpoint(name))
+        if method == "t5" and find_checkpoint(base or name).config().get("model_type") != "t5":
+            raise InputError(f"{name} is not a corrector: it is not a T5 model or a pointer network")
         models += [name, base] if base else [name]
     return models
 
 
-def portable_corrector(name: str) -> str:
-    """A built-in name wins over a folder that happens to have it."""
-    return name if name in CORRECTORS else portable_name(name)
+def _load(method: str, model: str, settings: CorrectionSettings) -> Corrector:
+    from fec_ray.correctors.t5 import load_t5_corrector
+
+    if method == "t5":
+        return load_t5_corrector(find_checkpoint(model), several=settings.gate)
+    return find_method("corrector", method, _OTHER_THAN_T5)(model)
 
 
 def _is_own_class(name: str) -> bool:
     return ":" in name and "/" not in name
 
 
-def _t5_names(settings: CorrectionSettings) -> Sequence[str]:
-    name = settings.corrector
+def _methods(settings: CorrectionSettings) -> list[tuple[str, str]]:
+    """Each method and its model. The gate asks the next only where the last gave no fix."""
+    name, model = split_model(settings.corrector, {"bert": LANGUAGE_MODEL})
+    if model:
+        return [(name, model)]
     if name in CORRECTORS:
         # The paper's plain path fills a mask, and the adapter takes none.
-        return CORRECTORS[name] if settings.gate else [FILLER]
-    if "/" not in name and not Path(name).exists():
+        return [("t5", ADAPTER), ("t5", FILLER)] if name == "default" and settings.gate else [("t5", FILLER)]
+    if not is_model_name(name, CORRECTORS):
         raise InputError(
             f"unknown corrector {name!r}; choose from {', '.join(CORRECTORS)}, or give a folder, "
             "a Hub name or module:Class"
         )
-    return [name]
+    return [("pointer" if find_checkpoint(name).role == "pointer" else "t5", name)]

@@ -38,6 +38,7 @@ _OUTPUT_COLUMNS = [
         rows.MASK_SCHEMA,
         rows.CORRECTION_SCHEMA,
         rows.CHECK_SCHEMA,
+        rows.CLOZE_SCHEMA,
         rows.DOCUMENT_SCHEMA,
     )
 ]

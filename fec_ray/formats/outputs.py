@@ -63,6 +63,7 @@ class _Result(_Claim, total=False):
     confidence: float | None
     prediction: str | None
     score: float | None
+    questions: list[object] | None
 
 
 @_checked

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from fec_ray.records import Claim, Correction, DocumentCorrection, MaskedClaim, Passage, Verdict
+from fec_ray.records import Claim, ClozeResult, Correction, DocumentCorrection, MaskedClaim, Passage, Verdict
 
 Row = dict[str, Any]
 
@@ -54,6 +54,10 @@ CORRECTION_SCHEMA = pa.schema([*CLAIM_SCHEMA, *_CORRECTION_FIELDS])
 # A correction made from a mask keeps it, so that a report can show both.
 MASKED_CORRECTION_SCHEMA = pa.schema([*MASK_SCHEMA, *_CORRECTION_FIELDS])
 CHECK_SCHEMA = pa.schema([*CLAIM_SCHEMA, ("prediction", pa.string()), ("score", pa.float64())])
+_QUESTION = pa.struct(
+    [("question", pa.string()), ("entity", pa.string()), ("answer", pa.string()), ("correct", pa.bool_())]
+)
+CLOZE_SCHEMA = pa.schema([*CHECK_SCHEMA, ("questions", pa.list_(_QUESTION))])
 DOCUMENT_SCHEMA = pa.schema(
     [
         *CLAIM_SCHEMA,
@@ -126,6 +130,11 @@ def masked_correction_row(correction: Correction) -> Row:
 
 def check_row(claim: Claim, verdict: Verdict) -> Row:
     return claim_row(claim) | {"prediction": verdict.label.value, "score": round(verdict.score, 4)}
+
+
+def cloze_row(claim: Claim, result: ClozeResult) -> Row:
+    questions = list(map(asdict, result.questions))
+    return claim_row(claim) | {"prediction": result.prediction, "score": result.score, "questions": questions}
 
 
 def document_row(document: DocumentCorrection) -> Row:

@@ -1,17 +1,26 @@
 """Methods that pick the words of a claim to rewrite."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
-from fec_ray.methods import find_method
+from fec_ray.errors import InputError
+from fec_ray.methods import find_method, is_model_name, split_model
+from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.records import Claim, MaskedClaim
-from fec_ray.settings import MaskSettings
+from fec_ray.settings import LANGUAGE_MODEL, MaskSettings
 
 MASKERS = {
     "lime": "fec_ray.maskers.lime:LimeMasker",
     "lime-stock": "fec_ray.maskers.stock_lime:StockLimeMasker",
     "heuristic": "fec_ray.maskers.heuristic:HeuristicMasker",
     "random": "fec_ray.maskers.random:RandomMasker",
+    "masked-lm": "fec_ray.maskers.masked_lm:MaskedLmMasker",
+}
+_DEFAULT_MODELS = {"masked-lm": LANGUAGE_MODEL}
+# By the role in a folder from `fec train masker`.
+_TRAINED = {
+    "neutrality": "fec_ray.maskers.neutrality:NeutralityMasker",
+    "distill": "fec_ray.maskers.distilled:DistilledMasker",
 }
 
 
@@ -22,10 +31,32 @@ class Masker(Protocol):
 
 
 def load_masker(settings: MaskSettings) -> Masker:
-    return find_method("masker", settings.masker, MASKERS)(settings)
+    return _masker_class(settings.masker)(settings)
 
 
 def masker_models(settings: MaskSettings) -> list[str]:
     """The models that the masker will load."""
-    uses_verifier = getattr(find_method("masker", settings.masker, MASKERS), "uses_verifier", False)
-    return [settings.verifier] if uses_verifier else []
+    if getattr(_masker_class(settings.masker), "uses_verifier", False):
+        return [settings.verifier]
+    return list(filter(None, [masker_model(settings.masker)]))
+
+
+def masker_model(name: str) -> str:
+    """The masker's own model; empty if it has none."""
+    return name if is_model_name(name, MASKERS) else split_model(name, _DEFAULT_MODELS)[1]
+
+
+def reads_evidence(name: str) -> bool:
+    return split_model(name, _DEFAULT_MODELS)[0] not in ("random", "masked-lm")
+
+
+def approximates_lime(name: str) -> bool:
+    return is_model_name(name, MASKERS) and find_checkpoint(name).role == "distill"
+
+
+def _masker_class(name: str) -> Any:
+    if not is_model_name(name, MASKERS):
+        return find_method("masker", split_model(name, _DEFAULT_MODELS)[0], MASKERS)
+    if (role := find_checkpoint(name).role) not in _TRAINED:
+        raise InputError(f"{name} is not a masker: fec train masker did not make it")
+    return find_method("masker", role, _TRAINED)

@@ -6,6 +6,7 @@ from typing import Any
 
 from fec_ray.errors import InputError
 from fec_ray.metrics.tally import MOST_CLASSES, Summary, share, shares
+from fec_ray.records import MANUAL_REVIEW, Label
 
 
 class CheckScorer:
@@ -32,7 +33,11 @@ class CheckScorer:
         labelled = sum(counts.total() for counts in self._confusion.values())
         summary: Summary = {"predictions": shares(self._predictions, seed), "with_label": labelled}
         if labelled:
-            right = sum(counts[label] for label, counts in self._confusion.items())
+            right = sum(
+                # Sending a claim to review is right unless it is supported.
+                counts[label] + (counts[MANUAL_REVIEW] if label not in (Label.SUPPORTS, MANUAL_REVIEW) else 0)
+                for label, counts in self._confusion.items()
+            )
             summary["accuracy"] = share(right, labelled, seed)
             summary["confusion"] = {
                 label: dict(sorted(counts.items())) for label, counts in sorted(self._confusion.items())

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
 from fec_ray.metrics.checks import CheckScorer
+from fec_ray.metrics.cloze import ClozeScorer
 from fec_ray.metrics.corrections import CorrectionScorer
 from fec_ray.metrics.masks import MaskScorer
 from fec_ray.metrics.retrieval import RecallScorer
@@ -22,7 +23,7 @@ class Scorer(Protocol):
 
 def evaluate_rows(rows: Iterable[Mapping[str, Any]], seed: int = 0) -> Summary:
     """What `fec evaluate --json` prints; docs/evaluation.md lists the keys."""
-    scorers: list[Scorer] = [RecallScorer(), MaskScorer(), CheckScorer(), CorrectionScorer()]
+    scorers: list[Scorer] = [RecallScorer(), MaskScorer(), CheckScorer(), ClozeScorer(), CorrectionScorer()]
     count = 0
     for row in rows:
         count += 1

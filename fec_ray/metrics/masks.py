@@ -1,11 +1,17 @@
 """How much a masker hides. Long runs of hidden words are the paper's sign of over-erasure."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import Any
 
 from fec_ray.metrics.tally import Summary, Tally
+
+
+def mask_overlap(one: Iterable[int], other: Iterable[int]) -> float:
+    """Jaccard's."""
+    first, second = set(one), set(other)
+    return len(first & second) / len(first | second) if first or second else 1.0
 
 
 class MaskScorer:

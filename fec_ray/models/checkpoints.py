@@ -5,7 +5,7 @@ import json
 import logging
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -21,6 +21,9 @@ from fec_ray.formats.storage import Location
 logger = logging.getLogger(__name__)
 
 _INSTALLED_IN = f"{Path(__file__).parents[1]}{os.sep}"
+# In config.json, what `fec train` made a model for, where its architecture does not say.
+ROLE_KEY = "fec_role"
+
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
 
@@ -38,6 +41,10 @@ class Checkpoint:
             return json.loads(path.read_bytes()) if path.exists() else {}
         except ValueError as error:
             raise InputError(f"{path} is damaged: {error}") from error
+
+    @property
+    def role(self) -> str:
+        return str(self.config().get(ROLE_KEY, ""))
 
     def derived(self, recipe: str, build: Callable[[Path], None]) -> Path:
         """The cached folder that `build` fills, once a node. A changed `build` needs a new `recipe`."""
@@ -76,6 +83,20 @@ def model_revisions(names: Iterable[str]) -> dict[str, str]:
 def portable_name(name: str) -> str:
     """A folder's name made absolute, so that actors in other working folders find it. Any other as it is."""
     return str(Location.of(name)) if Path(name).expanduser().is_dir() else name
+
+
+def portable_method(name: str, built_in: Collection[str]) -> str:
+    """As `portable_name`, for a method's name: a built-in one, "name=MODEL", a model or "module:Class"."""
+    method, equals, model = name.partition("=")
+    return method + equals + (model and portable_name(model)) if method in built_in else portable_name(name)
+
+
+def load_weights(model_class: Any, checkpoint: Checkpoint, attention: str | None = None) -> Any:
+    """A transformers model in full precision, ready for inference."""
+    try:
+        return model_class.from_pretrained(checkpoint.folder, dtype="float32", attn_implementation=attention)
+    except Exception as error:  # Each weight format has its own errors.
+        raise InputError(f"cannot load {checkpoint.name}: {str(error).partition(chr(10))[0]}") from error
 
 
 def import_transformers() -> Any:

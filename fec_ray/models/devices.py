@@ -18,3 +18,7 @@ def cpu_threads() -> int:
     """The cores that this process may use, or 0 to let a runtime take all. Ray sets this for an actor."""
     threads = os.environ.get("OMP_NUM_THREADS", "")
     return int(threads) if threads.isdecimal() else 0
+
+
+def torch_device() -> str:
+    return "cuda" if has_gpu() else "cpu"

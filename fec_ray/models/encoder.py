@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -42,19 +42,20 @@ class Encoder:
 
     def run(self, groups: Sequence[Sequence[Text]]) -> list[np.ndarray]:
         """An array of outputs for each group. On a CPU no batch mixes groups, so none affects another."""
+        outputs = self.run_encoded([self.tokenizer.encode(group) for group in groups])
+        return [np.stack(rows) if rows else np.empty((0, 1), np.float32) for rows in outputs]
+
+    def run_encoded(self, groups: Sequence[Sequence[Encoding]]) -> list[list[np.ndarray]]:
         if not self.runtime.on_gpu:
             return [self._run(group, _CPU_BATCH_TOKENS) for group in groups]
-        outputs = self._run([text for group in groups for text in group], _GPU_BATCH_TOKENS)
-        return np.split(outputs, list(accumulate(map(len, groups))))[:-1]
+        outputs = iter(self._run([text for group in groups for text in group], _GPU_BATCH_TOKENS))
+        return [list(islice(outputs, len(group))) for group in groups]
 
-    def _run(self, texts: Sequence[Text], batch_tokens: int) -> np.ndarray:
-        if not texts:
-            return np.empty((0, 1), np.float32)
-        encodings = self.tokenizer.encode(texts)
-        order = sorted(range(len(texts)), key=lambda index: len(encodings[index]))
-        batches = _batches([encodings[index] for index in order], batch_tokens)
-        outputs = np.concatenate([self.runtime.run(self.tokenizer.pad(batch)) for batch in batches])
-        return outputs[np.argsort(order)]
+    def _run(self, encodings: Sequence[Encoding], batch_tokens: int) -> list[np.ndarray]:
+        order = sorted(range(len(encodings)), key=lambda index: len(encodings[index]))
+        batches = _batches([encodings[index] for index in order], batch_tokens) if order else ()
+        outputs = [row for batch in batches for row in self.runtime.run(self.tokenizer.pad(batch))]
+        return [outputs[place] for place in np.argsort(order)]
 
     def _exported(self, checkpoint: Checkpoint, head: "Head") -> Path | None:
         def export(folder: Path) -> None:

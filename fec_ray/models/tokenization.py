@@ -41,6 +41,9 @@ class EncoderTokenizer:
     def encode(self, texts: Sequence[Text]) -> list[Encoding]:
         return list(self._encoder.encode_batch_fast(list(texts)))
 
+    def encode_with_offsets(self, text: Text) -> Encoding:
+        return self._encoder.encode_batch([text])[0]
+
     def pad(self, encodings: Sequence[Encoding]) -> Inputs:
         shape = len(encodings), max(map(len, encodings))
         ids, attention, segments = np.full(shape, self._pad_id, np.int64), *np.zeros((2, *shape), np.int64)
@@ -53,15 +56,17 @@ class EncoderTokenizer:
 
 
 def _save(checkpoint: Checkpoint, folder: Path) -> None:
+    config = checkpoint.config()
+    # DPR's own tokenizer classes ignore do_lower_case.
+    kind = "BertTokenizer" if config.get("model_type") == "dpr" else "AutoTokenizer"
     try:
-        tokenizer = import_transformers().AutoTokenizer.from_pretrained(checkpoint.folder)
+        tokenizer = getattr(import_transformers(), kind).from_pretrained(checkpoint.folder)
         backend = tokenizer.backend_tokenizer
     except (OSError, ValueError, AttributeError) as error:
         raise InputError(f"cannot load the tokenizer of {checkpoint.name}: {error}") from error
     backend.no_padding()
     backend.no_truncation()
     backend.save(str(folder / "tokenizer.json"))
-    config = checkpoint.config()
     # RoBERTa's family reserves two positions.
     positions = config.get("max_position_embeddings", _MOST_TOKENS + 2) - 2
     facts = {

@@ -6,24 +6,19 @@ from typing import Any, Literal
 import numpy as np
 import torch
 
-from fec_ray.errors import InputError
-from fec_ray.models.checkpoints import Checkpoint, import_transformers
+from fec_ray.models.checkpoints import Checkpoint, import_transformers, load_weights
 from fec_ray.models.tokenization import Inputs
 
-Head = Literal["logits", "mean", "first"]
+Head = Literal["logits", "tokens", "mean", "first", "dpr"]
+_CLASSES = {"logits": "AutoModelForSequenceClassification", "tokens": "AutoModelForTokenClassification"}
 
 
 class TorchEncoder(torch.nn.Module):
     def __init__(self, checkpoint: Checkpoint, head: Head, attention: str | None = None) -> None:
         super().__init__()
-        transformers = import_transformers()
-        kind = transformers.AutoModelForSequenceClassification if head == "logits" else transformers.AutoModel
-        try:
-            self.model = kind.from_pretrained(
-                checkpoint.folder, dtype=torch.float32, attn_implementation=attention
-            )
-        except Exception as error:  # Each weight format has its own errors.
-            raise InputError(f"cannot load {checkpoint.name}: {str(error).partition(chr(10))[0]}") from error
+        # AutoModel would build DPR's question encoder from the passage encoder's files, too.
+        name = checkpoint.config()["architectures"][0] if head == "dpr" else _CLASSES.get(head, "AutoModel")
+        self.model = load_weights(getattr(import_transformers(), name), checkpoint, attention)
         self.head = head
         self.eval()
 
@@ -32,6 +27,10 @@ class TorchEncoder(torch.nn.Module):
         output = self.model(input_ids=input_ids, attention_mask=attention_mask, **segments)
         if self.head == "logits":
             return output.logits
+        if self.head == "tokens":
+            return output.logits * attention_mask[:, :, None]
+        if self.head == "dpr":
+            return output.pooler_output
         if self.head == "first":
             return output.last_hidden_state[:, 0]
         shares = attention_mask / attention_mask.sum(dim=1, keepdim=True)
@@ -49,7 +48,7 @@ class TorchEncoder(torch.nn.Module):
             attention: Any = getattr(layer.attention, "self", None)
             if getattr(attention, "share_att_key", False) and set(attention.pos_att_type) == {"c2p", "p2c"}:
                 attention.disentangled_attention_bias = partial(_nearby_position_bias, attention)
-        if layers and self.head != "mean" and hasattr(layers[-1].attention, "output"):
+        if layers and self.head in ("logits", "first") and hasattr(layers[-1].attention, "output"):
             # Only the first position leaves the last layer.
             layers[-1].attention.output.register_forward_pre_hook(
                 lambda _, states: tuple(state[:, :1] for state in states)

@@ -36,7 +36,8 @@ class Segment:
 class LineChart:
     title: str
     lines: dict[str, Curve]
-    last_values: dict[str, float]
+    x_title: str
+    legend: dict[str, str]
     # Each tick is (position, text).
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
@@ -80,14 +81,29 @@ def status_chart(runs: Sequence[Run]) -> dict[str, list[Segment]]:
 
 
 def line_charts(models: Sequence[TrainedModel]) -> list[LineChart]:
-    titles = dict.fromkeys(title for model in models for title in model.curves)
-    return [
-        _line_chart(title, {model.name: model.curves[title] for model in models if title in model.curves})
-        for title in titles
-    ]
+    charts = []
+    for title in dict.fromkeys(title for model in models for title in model.curves):
+        curves = {model.name: model.curves[title] for model in models if title in model.curves}
+        legend = {name: f"{name}, ending at {curve[-1][1]:.4g}" for name, curve in curves.items()}
+        charts.append(_line_chart(title, curves, "step", legend))
+    return charts
 
 
-def _line_chart(title: str, curves: dict[str, Curve]) -> LineChart:
+def precision_recall_chart(runs: Sequence[Run]) -> LineChart | None:
+    """A point for each threshold of the cloze checker."""
+    curves, legend = {}, {}
+    for run in runs:
+        if points := [
+            point for point in run.evaluation.get("cloze", {}).get("curve", []) if "recall" in point
+        ]:
+            curves[run.name] = [(point["recall"]["value"], point["precision"]["value"]) for point in points]
+            legend[run.name] = (
+                f"{run.name}, thresholds {points[-1]['threshold']:g} down to {points[0]['threshold']:g}"
+            )
+    return _line_chart("Cloze precision, %", curves, "recall, %", legend) if curves else None
+
+
+def _line_chart(title: str, curves: dict[str, Curve], x_title: str, legend: dict[str, str]) -> LineChart:
     thinned = {name: _thin(curve) for name, curve in curves.items()}
     points = np.vstack(list(thinned.values()))
     steps = _round_ticks(0, points[:, 0].max(), finest=1)
@@ -102,7 +118,8 @@ def _line_chart(title: str, curves: dict[str, Curve]) -> LineChart:
     return LineChart(
         title,
         {name: [(x(step), y(value)) for step, value in curve] for name, curve in thinned.items()},
-        {name: curve[-1][1] for name, curve in curves.items()},
+        x_title,
+        legend,
         [(x(step), f"{step:,.0f}") for step in steps],
         [(y(value), f"{value:g}") for value in values],
     )

@@ -29,6 +29,7 @@ _MASK_NAMES = {
     "longest_run": "Longest run of masked words",
     "run_of_4_or_more": "Claims with a run of 4 or more, %",
 }
+_CLOZE_NAMES = {"precision": "Precision, %", "recall": "Recall, %", "false_accepts": "False accepts, %"}
 _HEADLINES = {"true_claims_kept": "True claims kept, %", "abstained": "Abstained, %"}
 _SCORE_HEADER = ["", "Value", "95% interval"]
 
@@ -53,6 +54,8 @@ def evaluation_tables(evaluation: Summary) -> Iterator[Table]:
         yield _scores_table(f"Masks: {masks['claims']:,} claims", scores)
     if checks := evaluation.get("checks"):
         yield from _check_tables(checks)
+    if cloze := evaluation.get("cloze"):
+        yield from _cloze_tables(cloze)
     if corrections := evaluation.get("corrections"):
         yield from _correction_tables(corrections)
     if judge := evaluation.get("judge"):
@@ -75,6 +78,21 @@ def _check_tables(checks: Summary) -> Iterator[Table]:
             for label, counts in checks["confusion"].items()
         ]
         yield Table("Claims by label and prediction", ["Label", *predictions], rows)
+
+
+def _cloze_tables(cloze: Summary) -> Iterator[Table]:
+    scores = {"Claims with a question, %": cloze["with_questions"]}
+    scores |= {name: cloze[key] for key, name in _CLOZE_NAMES.items() if key in cloze}
+    yield _scores_table(f"Cloze: {cloze['questions']:,} questions", scores)
+    rows = [
+        [
+            f"{point['threshold']:g}",
+            *(score_cells(point[key])[0] if key in point else "" for key in _CLOZE_NAMES),
+        ]
+        for point in cloze["curve"]
+    ]
+    if rows:
+        yield Table("At each threshold", ["Threshold", *_CLOZE_NAMES.values()], rows)
 
 
 def _correction_tables(corrections: Summary) -> Iterator[Table]:

@@ -4,18 +4,24 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from fec_ray.corpus.index import check_index, warn_if_stale
-from fec_ray.methods import find_method
+from fec_ray.methods import find_method, split_model
+from fec_ray.models.embedder import query_encoder
 from fec_ray.records import Claim, Passage
 from fec_ray.retrievers.gold import GoldRetriever
-from fec_ray.settings import RERANKER, RetrievalSettings
+from fec_ray.settings import RERANKER, TITLE_MODEL, RetrievalSettings
 
-__all__ = ["RETRIEVERS", "Retriever", "load_retriever", "retriever_models", "warn_if_stale"]
+__all__ = ["RETRIEVERS", "Retriever", "load_retriever", "retriever_models", "title_model", "warn_if_stale"]
 
 RETRIEVERS = {
     "rerank": "fec_ray.retrievers.rerank:RerankRetriever",
     "lexical": "fec_ray.retrievers.lexical:LexicalRetriever",
     "dense": "fec_ray.retrievers.dense:DenseRetriever",
+    # The index's encoder decides whether this is DPR itself.
+    "dpr": "fec_ray.retrievers.dense:DenseRetriever",
+    "genre": "fec_ray.retrievers.genre:GenreRetriever",
+    "genre-dpr": "fec_ray.retrievers.genre:GenreDprRetriever",
 }
+_DEFAULT_MODELS = {"genre": TITLE_MODEL, "genre-dpr": TITLE_MODEL}
 
 
 class Retriever(Protocol):
@@ -27,13 +33,20 @@ class Retriever(Protocol):
 def load_retriever(settings: RetrievalSettings) -> Retriever:
     if settings.gold:
         return GoldRetriever(settings)
-    return find_method("retriever", settings.retriever, RETRIEVERS)(settings)
+    method, _ = split_model(settings.retriever, _DEFAULT_MODELS)
+    return find_method("retriever", method, RETRIEVERS)(settings)
+
+
+def title_model(retriever: str) -> str:
+    return split_model(retriever, _DEFAULT_MODELS)[1]
 
 
 def retriever_models(settings: RetrievalSettings) -> list[str]:
     """The models that `load_retriever` will load. Checks the name and the index, and loads none."""
-    find_method("retriever", settings.retriever, RETRIEVERS)
+    method, titles = split_model(settings.retriever, _DEFAULT_MODELS)
+    find_method("retriever", method, RETRIEVERS)
     encoder = check_index(settings.index).settings["encoder"]
     if settings.gold:
         return []
-    return {"rerank": [encoder, RERANKER], "dense": [encoder]}.get(settings.retriever, [])
+    dense = [query_encoder(encoder)] if method in ("rerank", "dense", "dpr", "genre-dpr") else []
+    return dense + ([RERANKER] if method == "rerank" else [titles] if titles else [])

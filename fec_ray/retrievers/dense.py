@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fec_ray.corpus.index import Index
 from fec_ray.errors import InputError
 from fec_ray.models.checkpoints import find_checkpoint
-from fec_ray.models.embedder import Embedder
+from fec_ray.models.embedder import Embedder, query_encoder
 from fec_ray.records import Claim, Passage
 from fec_ray.settings import RetrievalSettings
 
@@ -18,7 +18,7 @@ class DenseRetriever:
         self._index = Index(settings.index)
         self._top_k = settings.top_k
         encoder = self._index.manifest.settings["encoder"]
-        self._embedder = Embedder(encoder)
+        self._embedder = Embedder(query_encoder(encoder))
         changed = (
             f"{encoder} has changed since {settings.index} was built; rebuild it with fec index --overwrite"
         )
@@ -29,5 +29,8 @@ class DenseRetriever:
             logger.warning("The model %s", changed)
 
     def retrieve(self, claims: Sequence[Claim]) -> list[tuple[Passage, ...]]:
+        return list(map(self._index.scored, self.search(claims)))
+
+    def search(self, claims: Sequence[Claim]) -> list[list[tuple[int, float]]]:
         vectors = self._embedder.embed_queries([claim.text for claim in claims])
-        return [self._index.scored(self._index.dense.search(vector, self._top_k)) for vector in vectors]
+        return [self._index.dense.search(vector, self._top_k) for vector in vectors]

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from fec_ray.corpus.dense import FLAT_PASSAGES
 from fec_ray.corpus.index import check_index
-from fec_ray.corpus.passages import titled_text
 from fec_ray.models.classifier import PairClassifier
 from fec_ray.records import Claim, Passage
 from fec_ray.retrievers.dense import DenseRetriever
@@ -32,7 +31,7 @@ class RerankRetriever:
         for retriever in (self._lexical, self._dense):
             for by_text, passages in zip(candidates, retriever.retrieve(claims), strict=True):
                 for passage in passages:
-                    by_text.setdefault(titled_text(passage), passage)
+                    by_text.setdefault(passage.titled_text, passage)
         groups = [
             [(claim.text, text) for text in texts] for claim, texts in zip(claims, candidates, strict=True)
         ]

@@ -1,86 +1,49 @@
 """The objectives that teach a T5 to rewrite a claim."""
 
 import random
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
 
-import pyarrow as pa
 import torch
 
 from fec_ray.correctors.prompts import FORMAT_KEY, InputFormat, render_prompt
 from fec_ray.errors import InputError
 from fec_ray.metrics.sari import sari
-from fec_ray.models.checkpoints import import_transformers
 from fec_ray.records import Claim, MaskedClaim
 from fec_ray.text.spelling import spell
-from fec_ray.training.objective import Example
-from fec_ray.training.pretrained import (
-    load_config,
-    load_pretrained,
-    load_tokenizer,
-    model_inputs,
-    padded,
-    save_whole,
-    with_lora,
-)
-from fec_ray.training.settings import TrainingSettings
-
-_PROMPT_TOKENS = 512
-_TARGET_TOKENS = 256
-_IGNORED = -100
+from fec_ray.training.pretrained import load_tokenizer, save_whole
+from fec_ray.training.seq2seq import Seq2SeqObjective
 
 
 @dataclass(frozen=True)
-class CorrectorObjective(ABC):
-    settings: TrainingSettings
-
+class CorrectorObjective(Seq2SeqObjective):
     input_format: ClassVar[InputFormat]
-    schema: ClassVar[pa.Schema] = pa.schema(
-        [("input_ids", pa.list_(pa.int32())), ("labels", pa.list_(pa.int32()))]
-    )
 
     @abstractmethod
     def lesson(self, claim: Claim, epoch: int) -> tuple[MaskedClaim, str]:
-        """What the model reads, and what it should write."""
+        """The claim to rewrite, and what it should become."""
 
     def check(self) -> None:
+        super().check()
         name = self.settings.model
-        config = load_config(name)
-        if not config.is_encoder_decoder:
-            raise InputError(f"a corrector starts from a model like T5, and {name} is a {config.model_type}")
         if self.input_format is InputFormat.MASKED and "<extra_id_0>" not in load_tokenizer(name).get_vocab():
             raise InputError(f"masks are written as T5's <extra_id_N> tokens, which {name} lacks")
 
-    def encode(self, claim: Claim, epoch: int) -> Example:
+    def texts(self, claim: Claim, epoch: int) -> tuple[str, str]:
         masked, target = self.lesson(claim, epoch)
-        return {
-            "input_ids": self._tokens(render_prompt(masked, self.input_format), _PROMPT_TOKENS),
-            "labels": self._tokens(spell(target), _TARGET_TOKENS),
-        }
-
-    def load_model(self) -> torch.nn.Module:
-        config = load_config(self.settings.model)
-        setattr(config, FORMAT_KEY, self.input_format.value)
-        model = load_pretrained(import_transformers().AutoModelForSeq2SeqLM, self.settings.model, config)
-        return with_lora(model, "SEQ_2_SEQ_LM") if self.settings.lora else model
-
-    def loss(self, model: torch.nn.Module, examples: Sequence[Example]) -> torch.Tensor:
-        labels = padded([example["labels"] for example in examples], _IGNORED, model)
-        inputs = self._inputs([example["input_ids"] for example in examples], model)
-        return model(**inputs, labels=labels, use_cache=False).loss * (labels != _IGNORED).sum()
+        return render_prompt(masked, self.input_format), spell(target)
 
     def rewrite(self, model: Any, claims: Sequence[MaskedClaim]) -> list[str]:
-        prompts = [
-            self._tokens(render_prompt(masked, self.input_format), _PROMPT_TOKENS) for masked in claims
-        ]
-        longest = max(len(self._tokens(spell(masked.claim.text), _TARGET_TOKENS)) for masked in claims)
-        written = model.generate(
-            **self._inputs(prompts, model), max_new_tokens=longest + 16, num_beams=1, do_sample=False
-        )
-        return load_tokenizer(self.settings.model).batch_decode(written, skip_special_tokens=True)
+        prompts = [render_prompt(masked, self.input_format) for masked in claims]
+        return self.write(model, prompts, [spell(masked.claim.text) for masked in claims])
+
+    def load_model(self) -> torch.nn.Module:
+        model = super().load_model()
+        setattr(model.config, FORMAT_KEY, self.input_format.value)
+        return model
 
     def save(self, model: Any, folder: Path) -> None:
         if not self.settings.lora:
@@ -94,12 +57,6 @@ class CorrectorObjective(ABC):
         model.half().save_pretrained(folder, save_embedding_layers=False)
         # peft's blank model card.
         (folder / "README.md").unlink()
-
-    def _tokens(self, text: str, limit: int) -> list[int]:
-        return load_tokenizer(self.settings.model)(text, truncation=True, max_length=limit)["input_ids"]
-
-    def _inputs(self, rows: Sequence[Sequence[int]], model: torch.nn.Module) -> dict[str, torch.Tensor]:
-        return model_inputs(rows, load_tokenizer(self.settings.model).pad_token_id, model)
 
 
 @dataclass(frozen=True)

@@ -16,14 +16,13 @@ import torch
 from fec_ray.correctors.prompts import InputFormat
 from fec_ray.maskers.heuristic import heuristic_mask
 from fec_ray.maskers.seeding import claim_generator
-from fec_ray.models.devices import has_gpu
+from fec_ray.models.devices import torch_device
 from fec_ray.records import Claim, Label, MaskedClaim
 from fec_ray.text.spelling import spell
 from fec_ray.text.words import find_words, folded_words
 from fec_ray.training.learner import mixed_precision
 from fec_ray.training.pretrained import save_whole
 from fec_ray.training.reconstruction import ReconstructionObjective
-from fec_ray.training.selection import has_evidence
 from fec_ray.training.settings import TrainingSettings
 from fec_ray.verifier.classifier import ClassifierVerifier
 
@@ -59,7 +58,7 @@ class ErrorInjector:
     def __init__(self, corruptor: TrainingSettings, verifier: str) -> None:
         self._seed = corruptor.seed
         self._objective = CorruptionObjective(corruptor)
-        self._device = torch.device("cuda" if has_gpu() else "cpu")
+        self._device = torch.device(torch_device())
         self._model = self._objective.load_model().to(self._device).eval()
         self._verifier = ClassifierVerifier(verifier)
 
@@ -69,7 +68,7 @@ class ErrorInjector:
         generators = [claim_generator(claim, self._seed) for claim in claims]
         left = []
         for index, claim in enumerate(claims):
-            if claim.label != Label.SUPPORTS or not has_evidence(claim):
+            if claim.label != Label.SUPPORTS or not claim.has_evidence:
                 continue
             if generators[index].random() < _UNTOUCHED_SHARE:
                 made[index] = replace(claim, reference=claim.text)

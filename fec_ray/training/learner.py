@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,9 @@ class Learner:
         self._objective, self._settings, self._steps, self._device = objective, settings, steps, device
         self.position = Position()
         self.model = initial_model(objective, settings).to(device)
-        if _has_fast_bfloat16(device):
+        # Autocast has no bfloat16 for an LSTM on a GPU.
+        self._precision = partial(mixed_precision, device) if settings.pretrained else nullcontext
+        if settings.pretrained and _has_fast_bfloat16(device):
             _narrow_frozen_layers(self.model)
         self._weights = {
             name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
@@ -63,7 +66,7 @@ class Learner:
         share = batch[rank::workers]
         # A worker with no share must still join in the averaging.
         weight = 1 / sum(len(example["labels"]) for example in batch) if share else 0.0
-        with mixed_precision(self._device):
+        with self._precision():
             loss = self._objective.loss(parallel_model or self.model, share or batch[:1]) * weight
         (loss * workers).backward()
         torch.nn.utils.clip_grad_norm_(self._weights.values(), _GRADIENT_NORM)
@@ -85,7 +88,7 @@ class Learner:
     def total_score(self, claims: Sequence[Claim]) -> float:
         self.model.eval()
         ordered = sorted(claims, key=lambda claim: len(claim.text))
-        with torch.no_grad(), mixed_precision(self._device):
+        with torch.no_grad(), self._precision():
             return math.fsum(
                 score
                 for start in range(0, len(ordered), _VALIDATION_BATCH)

@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
 
 from fec_ray.errors import InputError
 from fec_ray.models.checkpoints import find_checkpoint, import_transformers
 from fec_ray.models.devices import has_gpu
+from fec_ray.models.shah.storage import text_only
 from fec_ray.training.settings import TrainingSettings
 
 _LORA_RANK = 8
@@ -32,6 +34,18 @@ def load_tokenizer(name: str) -> Any:
     return import_transformers().AutoTokenizer.from_pretrained(find_checkpoint(name).folder)
 
 
+@cache
+def load_pieces(name: str) -> Tokenizer:
+    """The vocabulary alone, for a network that starts from nothing."""
+    return text_only(load_tokenizer(name).backend_tokenizer)
+
+
+def require_encoder(name: str, what: str) -> None:
+    config = load_config(name)
+    if type(config) not in import_transformers().MODEL_FOR_MASKED_LM_MAPPING or config.is_encoder_decoder:
+        raise InputError(f"{what} starts from a model like BERT, and {name} is a {config.model_type}")
+
+
 def load_pretrained(auto_class: Any, name: str, config: Any) -> Any:
     return auto_class.from_pretrained(
         find_checkpoint(name).folder,
@@ -44,7 +58,7 @@ def load_pretrained(auto_class: Any, name: str, config: Any) -> Any:
     )
 
 
-def with_lora(model: Any, task_type: str) -> Any:
+def with_lora(model: Any, task_type: str | None) -> Any:
     """Freeze the model, and add trainable low-rank matrices to every linear layer but the output."""
     import peft  # Slow to import, and most runs do without it.
 

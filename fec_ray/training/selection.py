@@ -75,16 +75,12 @@ def hold_out(claims: Sequence[Claim], objective: Objective, seed: int) -> Split:
     return Split([claim for claim in claims if _page(claim) not in held], validation, metric)
 
 
-def has_evidence(claim: Claim) -> bool:
-    return any(passage.text.strip() for passage in claim.evidence)
-
-
 def _page(claim: Claim) -> str:
     return claim.evidence[0].title or claim.evidence[0].text
 
 
 def _evidence_gap(claim: Claim) -> str | None:
-    if has_evidence(claim):
+    if claim.has_evidence:
         return None
     if any(passage.is_pointer for passage in claim.evidence):
         return "evidence is only pointers (look them up with --index and --gold)"

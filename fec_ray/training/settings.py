@@ -1,9 +1,10 @@
 """What decides a trained model, and the defaults for each kind."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fec_ray.errors import InputError
+from fec_ray.settings import ENCODER, MASKING_VERIFIER, ClozeSettings
 
 LORA_LEARNING_RATE = 1e-3
 
@@ -18,36 +19,20 @@ class TrainingSettings:
     # Drawing its random numbers is slow on a CPU, and a run of an epoch or two does not overfit.
     dropout: bool = False
     seed: int = 0
+    # False for the recurrent networks, which take only a vocabulary or embeddings from `model`.
+    pretrained: bool = True
 
     def __post_init__(self) -> None:
         if not 0 < self.learning_rate < math.inf:
             raise InputError(f"the learning rate must be a number above 0, not {self.learning_rate}")
 
-    def changed(
-        self,
-        *,
-        model: str | None,
-        epochs: int | None,
-        learning_rate: float | None,
-        batch_size: int | None,
-        lora: bool,
-        dropout: bool | None,
-        seed: int,
-    ) -> "TrainingSettings":
-        """These settings, but for the values that are given."""
-        usual_rate = LORA_LEARNING_RATE if lora else self.learning_rate
-        return replace(
-            self,
-            model=model or self.model,
-            epochs=epochs or self.epochs,
-            learning_rate=usual_rate if learning_rate is None else learning_rate,
-            batch_size=batch_size or self.batch_size,
-            lora=lora,
-            dropout=self.dropout if dropout is None else dropout,
-            seed=seed,
-        )
-
 
 CORRECTOR = TrainingSettings("google-t5/t5-small", epochs=1, learning_rate=4e-4)
 PAPER_CORRECTOR = TrainingSettings("google-t5/t5-base", epochs=4, learning_rate=5e-5, dropout=True)
 VERIFIER = TrainingSettings("google-bert/bert-base-uncased", epochs=1, learning_rate=5e-5)
+POINTER = TrainingSettings("google-t5/t5-small", epochs=5, learning_rate=1e-3, pretrained=False)
+NEUTRALITY_MASKER = TrainingSettings(ENCODER, epochs=2, learning_rate=4e-4, batch_size=32, pretrained=False)
+# The model that LIME explains knows already which words matter to it.
+DISTILLED_MASKER = TrainingSettings(MASKING_VERIFIER, epochs=2, learning_rate=1e-4)
+TITLES = TrainingSettings("google-t5/t5-small", epochs=1, learning_rate=4e-4, batch_size=32)
+CLOZE_MODEL = TrainingSettings(ClozeSettings.language_model, epochs=2, learning_rate=3e-5, batch_size=32)

@@ -1,31 +1,15 @@
 """Any Hugging Face NLI or FEVER classifier as a verifier. It reads the evidence first, then the claim."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from fec_ray.errors import ClaimError
 from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.models.encoder import Encoder
 from fec_ray.records import Claim, Label, Verdict
-from fec_ray.text.focus import Excerpt, focus, join_excerpts
 from fec_ray.verifier.labels import output_labels
-
-# Verifiers are trained on a few sentences, and every pass pays for each token.
-_EVIDENCE_TOKENS = 160
-_LEAST_EVIDENCE_TOKENS = 32
-# Separators, and room for a correction or for mask tokens to be longer than the claim.
-_SPARE_TOKENS = 24
-
-
-@dataclass(frozen=True)
-class Premise:
-    """The part of a claim's evidence that the verifier reads."""
-
-    text: str
-    excerpts: tuple[Excerpt, ...]
+from fec_ray.verifier.premise import Premise, read_premise
 
 
 class ClassifierVerifier:
@@ -40,13 +24,7 @@ class ClassifierVerifier:
         return [verdict for (verdict,) in self.weigh(questions)]
 
     def premise(self, claim: Claim) -> Premise:
-        tokens = self._count(claim.text)
-        room = self.tokenizer.max_tokens - _SPARE_TOKENS - tokens
-        if room < _LEAST_EVIDENCE_TOKENS:
-            limit = tokens + room - _LEAST_EVIDENCE_TOKENS
-            raise ClaimError(f"the claim has {tokens} tokens; the verifier takes at most {limit}")
-        excerpts = focus(claim.text, claim.evidence, min(room, _EVIDENCE_TOKENS), self._count)
-        return Premise(self.tokenizer.as_text(join_excerpts(excerpts)), tuple(excerpts))
+        return read_premise(claim, self.tokenizer)
 
     def weigh(self, questions: Sequence[tuple[Premise, Sequence[str]]]) -> list[list[Verdict]]:
         """For each premise, a verdict on each of its texts. An empty premise supports and refutes nothing."""
@@ -60,9 +38,6 @@ class ClassifierVerifier:
     def logits(self, questions: Sequence[tuple[Premise, Sequence[str]]]) -> list[np.ndarray]:
         """Raw outputs, in the order of `labels`. Here the texts may hold the mask token."""
         return self.encoder.run([[(premise.text, text) for text in texts] for premise, texts in questions])
-
-    def _count(self, text: str) -> int:
-        return self.tokenizer.count(self.tokenizer.as_text(text))
 
     def _verdict(self, logits: np.ndarray) -> Verdict:
         odds = np.exp(logits.astype(np.float64) - logits.max())

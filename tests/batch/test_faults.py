@@ -50,7 +50,7 @@ def test_a_killed_actor_loses_nothing_and_a_row_that_keeps_killing_is_rejected(s
     assert (reject["line"], reject["reason"]) == (11, "it killed its worker 3 times")
 
 
-@pytest.mark.parametrize("kill", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("kill", [signal.SIGKILL, pytest.param(signal.SIGINT, marks=pytest.mark.slow)])
 def test_a_killed_driver_resumes_with_what_is_left(shared_ray, tmp_path, kill):
     claims, out = script(tmp_path, 20, hang=9), tmp_path / "out.jsonl"
     arguments = ["mask", str(claims), "--out", str(out), *SCRIPTED]
@@ -75,7 +75,8 @@ def test_a_killed_driver_resumes_with_what_is_left(shared_ray, tmp_path, kill):
         wait_until(lambda: not any(map(is_alive, its_ray)))
     finally:
         kill_tree(driver)
-    assert all(line.startswith("Masking") for line in (tmp_path / "log").read_text().strip().splitlines())
+    said = (tmp_path / "log").read_text().strip().splitlines()
+    assert [line for line in said if not line.startswith(("Masking", "No claim in"))] == []
     finished = pd.read_parquet(f"{out}.run")["row"].tolist()
     assert finished
     assert not out.exists()

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import pandas as pd
+import pytest
 from helpers.commands import REPOSITORY
 from helpers.heads import RAY, local_head
 
@@ -16,6 +17,7 @@ def submit(head, *arguments):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_the_job_as_typed_and_with_flags(inputs, stored, tmp_path):
     shutil.copytree(stored / "index", tmp_path / "indexes/sample")
     with local_head(cwd=REPOSITORY, FEC_HOME=str(tmp_path)) as head:

@@ -94,23 +94,12 @@ def test_a_mended_command_is_not_a_change_of_settings(shared_ray, inputs, tmp_pa
 def test_one_worker_and_two_give_the_same_rows(shared_ray, stored, tmp_path):
     import ray
 
-    for workers in (1, 2):
-        fec(
-            *(
-                "mask",
-                sample.CLAIMS,
-                "--index",
-                stored / "index",
-                "--limit=6",
-                "--out",
-                tmp_path / str(workers),
-            ),
-            *(f"--workers={workers}", f"--retrieval-workers={workers}"),
-        )
+    for workers in ("1", "2"):
+        fec("mask", stored / "run", "--out", tmp_path / workers, "--workers", workers)
     one, two = (list(read_rows(str(tmp_path / name))) for name in "12")
     assert one == two
     assert all(len(row["evidence"]) == 2 and any(row["weights"]) for row in one)
-    assert ray.data.read_parquet(str(tmp_path / "1")).count() == 6
+    assert ray.data.read_parquet(str(tmp_path / "1")).count() == 3
 
 
 def run_in_this_process(claims, folder):

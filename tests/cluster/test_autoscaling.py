@@ -22,6 +22,8 @@ from fec_ray import sample
 from fec_ray.formats.outputs import read_rows
 from fec_ray.formats.storage import Location
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 240
 # Seconds, where a real cluster takes tens of them.
 QUICK = {

@@ -17,7 +17,7 @@ from fec_ray.formats import storage
 from fec_ray.formats.claims import claim_files, read_claims
 from fec_ray.formats.storage import Location
 from fec_ray.records import Claim, Passage
-from fec_ray.retrievers import RETRIEVERS, load_retriever, retriever_models, warn_if_stale
+from fec_ray.retrievers import load_retriever, retriever_models, warn_if_stale
 from fec_ray.settings import ENCODER, RERANKER, RetrievalSettings
 
 INPUTS = Path(__file__).parents[1] / "formats/inputs"
@@ -54,7 +54,7 @@ def index(corpus, shared_ray):
     return str(out)
 
 
-@pytest.mark.parametrize("name", RETRIEVERS)
+@pytest.mark.parametrize("name", ["rerank", "lexical", "dense"])
 def test_each_retriever_finds_the_evidence_whatever_the_batch(index, corpus, name):
     retriever = load_retriever(RetrievalSettings(index, name))
     found = retriever.retrieve(CLAIMS)

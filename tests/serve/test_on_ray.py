@@ -175,6 +175,7 @@ def under_load(server, expected):
             each.result()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(psutil.cpu_count() < 2, reason="a second replica needs a second core")
 def test_load_is_shed_and_adds_a_replica_and_killed_replicas_come_back(server, expected):
     with under_load(server, expected) as statuses:

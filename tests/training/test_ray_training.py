@@ -75,6 +75,7 @@ def test_two_workers_end_equal_and_outlive_the_death_of_one(shared_ray, tiny_t5,
     assert hashlib.sha256(safetensors.torch.save(kept)).hexdigest() == first[1]
 
 
+@pytest.mark.slow
 def test_a_killed_command_goes_on_from_its_checkpoint(shared_ray, tiny_bert, claims_file, tmp_path, caplog):
     out = tmp_path / "verifier"
     with claims_file.open("a") as file:
@@ -113,6 +114,7 @@ def test_a_killed_command_goes_on_from_its_checkpoint(shared_ray, tiny_bert, cla
     assert (out / "model.safetensors").stat().st_mtime_ns == written
 
 
+@pytest.mark.slow
 def test_inject_trains_on_errors_of_its_own_making(shared_ray, tiny_t5, claims_file, tmp_path):
     out = tmp_path / "model"
     doubter = make_bert(tmp_path / "verifier", labels=["entailment", "contradiction"], favoured=1)

@@ -18,6 +18,7 @@ from fec_ray.errors import InputError
 from fec_ray.formats.manifest import MANIFEST, Manifest, claim_folder
 from fec_ray.formats.storage import UNFINISHED_PREFIX, Location
 from fec_ray.models.checkpoints import find_checkpoint
+from fec_ray.models.embedder import query_encoder
 from fec_ray.settings import Pool, Resources
 
 logger = logging.getLogger(__name__)
@@ -53,6 +54,8 @@ def _manifest(settings: IndexSettings, state: CorpusState) -> Manifest:
     checkpoint = find_checkpoint(settings.encoder)
     # The index is searched from other working directories.
     encoder = str(checkpoint.folder) if Path(settings.encoder).expanduser().is_dir() else settings.encoder
+    # An index that no claim could be embedded for is refused before it is built.
+    find_checkpoint(query_encoder(encoder))
     return Manifest(
         kind="index",
         settings={

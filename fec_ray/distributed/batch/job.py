@@ -17,7 +17,6 @@ from fec_ray.distributed.batch.staging import ClaimSource, stage_input
 from fec_ray.distributed.batch.worker import ClaimWorker
 from fec_ray.distributed.session import ray_session
 from fec_ray.errors import InputError
-from fec_ray.formats.claims import claim_files
 from fec_ray.formats.exports import write_csv, write_json_lines
 from fec_ray.formats.manifest import MANIFEST, Manifest, claim_folder, fingerprint_files, read_manifest
 from fec_ray.formats.rows import Row
@@ -37,7 +36,7 @@ def run_claims(
     address: str | None = None,
     overwrite: bool = False,
 ) -> Account:
-    paths, files = RunPaths(Location.of(out)), claim_files(source.path)
+    paths, files = RunPaths(Location.of(out)), source.files()
     _protect_other_files(paths, source, files)
     source.require_a_claim()
     if stages[0].needs_evidence:

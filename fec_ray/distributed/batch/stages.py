@@ -11,11 +11,11 @@ from fec_ray.formats import rows
 from fec_ray.formats.manifest import require_manifest
 from fec_ray.formats.rows import Row
 from fec_ray.formats.storage import Location
-from fec_ray.maskers import load_masker, masker_models
+from fec_ray.maskers import load_masker, masker_models, reads_evidence
 from fec_ray.pipeline import Pipeline, pipeline_models
 from fec_ray.records import Claim
 from fec_ray.retrievers import load_retriever, retriever_models, warn_if_stale
-from fec_ray.settings import CorrectionSettings, MaskSettings, Pool, RetrievalSettings
+from fec_ray.settings import ClozeSettings, CorrectionSettings, MaskSettings, Pool, RetrievalSettings
 from fec_ray.verifier import Verifier
 from fec_ray.verifier.classifier import ClassifierVerifier
 
@@ -58,14 +58,26 @@ def mask_stage(settings: MaskSettings, pool: Pool) -> Stage:
         partial(_load_masker, settings),
         rows.MASK_SCHEMA,
         pool,
-        asdict(settings) | {"verifier": settings.verifier if models else None},
+        asdict(settings) | {"verifier": settings.verifier if settings.verifier in models else None},
         models,
-        needs_evidence=settings.masker != "random",
+        needs_evidence=reads_evidence(settings.masker),
     )
 
 
-def check_stage(method: str, verifier: str, pool: Pool) -> Stage:
-    settings = {"method": method, "verifier": verifier}
+def cloze_stage(settings: ClozeSettings, pool: Pool) -> Stage:
+    return Stage(
+        "Checking",
+        partial(_load_cloze, settings),
+        rows.CLOZE_SCHEMA,
+        pool,
+        {"method": "cloze"} | asdict(settings),
+        [settings.language_model, settings.tagger],
+        needs_evidence=settings.with_evidence,
+    )
+
+
+def check_stage(verifier: str, pool: Pool) -> Stage:
+    settings = {"method": "verifier", "verifier": verifier}
     return Stage("Checking", partial(_load_verifier, verifier), rows.CHECK_SCHEMA, pool, settings, [verifier])
 
 
@@ -115,6 +127,13 @@ def _load_masker(settings: MaskSettings) -> Processor:
 def _load_verifier(name: str) -> Processor:
     verifier: Verifier = ClassifierVerifier(name)
     return lambda claims: list(map(rows.check_row, claims, verifier.verify(claims)))
+
+
+def _load_cloze(settings: ClozeSettings) -> Processor:
+    from fec_ray.cloze.checker import ClozeChecker
+
+    checker = ClozeChecker(settings)
+    return lambda claims: list(map(rows.cloze_row, claims, checker.check(claims)))
 
 
 def _load_pipeline(settings: CorrectionSettings) -> Processor:

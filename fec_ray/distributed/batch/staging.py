@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any
 
 from fec_ray.errors import InputError
-from fec_ray.formats.claims import read_claims
+from fec_ray.formats.claims import claim_files, read_claims
 from fec_ray.formats.rows import claim_row
 from fec_ray.formats.runs import STAGED_SCHEMA, Shard, ShardFolder, staged_fields
+from fec_ray.formats.storage import Location
 from fec_ray.records import Claim, Reject
 from fec_ray.settings import ReadSettings
 
@@ -34,6 +35,9 @@ class ClaimSource:
     @property
     def settings(self) -> dict[str, Any]:
         return asdict(self.read) | {"limit": self.limit, "label": sorted(self.labels)}
+
+    def files(self) -> list[Location]:
+        return claim_files(self.path)
 
     def rows(self) -> Iterator[Claim | Reject | None]:
         """None stands for a row that is filtered out."""

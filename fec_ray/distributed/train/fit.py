@@ -20,7 +20,8 @@ from fec_ray.distributed.progress import show_progress
 from fec_ray.distributed.train.loop import EXAMPLES, SCORE, Course, train_on_worker
 from fec_ray.distributed.train.workers import plan_workers, torch_config
 from fec_ray.errors import FecError
-from fec_ray.formats.rows import CLAIM_SCHEMA, claim_from_row, claim_row
+from fec_ray.formats.rows import claim_from_row, claim_row
+from fec_ray.formats.runs import STAGED_SCHEMA, staged_fields
 from fec_ray.formats.storage import Location
 from fec_ray.records import Claim
 from fec_ray.settings import Pool
@@ -36,7 +37,6 @@ _CLAIMS_A_BLOCK = 4_096
 _RESTARTS = 3
 # glibc hands large tensors back to the kernel when they are freed, and every step then faults them in again.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_ARENA_MAX": "1"}
-_CLAIMS = pa.schema([*CLAIM_SCHEMA, ("mask", pa.list_(pa.int64()))])
 
 
 def fit(
@@ -86,11 +86,8 @@ def fit(
 def _encode(claims: Sequence[Claim], course: Course) -> ray.data.Dataset:
     blocks = [
         pa.Table.from_pylist(
-            [
-                claim_row(claim) | {"mask": claim.given_mask}
-                for claim in claims[start : start + _CLAIMS_A_BLOCK]
-            ],
-            _CLAIMS,
+            [claim_row(claim) | staged_fields(claim) for claim in claims[start : start + _CLAIMS_A_BLOCK]],
+            STAGED_SCHEMA,
         )
         for start in range(0, len(claims), _CLAIMS_A_BLOCK)
     ]

@@ -10,10 +10,12 @@ from fec_ray.distributed.batch.staging import ClaimSource
 from fec_ray.distributed.train.runs import TrainingRun, train_model
 from fec_ray.errors import InputError
 from fec_ray.formats.rows import CLAIM_SCHEMA, Row, claim_row
+from fec_ray.formats.storage import Location
 from fec_ray.records import Claim, Label
 from fec_ray.settings import Pool, RetrievalSettings
 from fec_ray.training.folder import CHECKPOINTS
 from fec_ray.training.injection import CorruptionObjective, ErrorInjector
+from fec_ray.training.neutrality import ClassifierObjective
 from fec_ray.training.settings import TrainingSettings
 
 
@@ -44,15 +46,32 @@ class PairMaker:
         return run.prepare("pairs", run.claims, stage)
 
 
-def require_both_labels(source: ClaimSource) -> None:
-    missing = {Label.SUPPORTS.value, Label.REFUTES.value}
+class ClassifierMaker:
+    """Trains the classifier that the neutrality masker learns against. The claims stay as they are."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {}
+
+    @property
+    def models(self) -> list[str]:
+        return []
+
+    @staticmethod
+    def folder(run: TrainingRun) -> Location:
+        return run.out / CHECKPOINTS / "classifier"
+
+    def make(self, run: TrainingRun) -> ClaimSource:
+        train_model(replace(run, out=self.folder(run), overwrite=False), ClassifierObjective(run.settings))
+        return run.claims
+
+
+def require_labels(source: ClaimSource, labels: Sequence[Label], reason: str) -> None:
+    missing = {label.value for label in labels}
     for row in source.rows():
         if isinstance(row, Claim) and not (missing := missing - {row.label}):
             return
-    raise InputError(
-        "inject learns errors from REFUTES claims and puts them into SUPPORTS claims; "
-        f"{source.path} has none labelled {' or '.join(sorted(missing))}"
-    )
+    raise InputError(f"{reason}; {source.path} has none labelled {' or '.join(sorted(missing))}")
 
 
 def verifier_evidence_stage(settings: RetrievalSettings, pool: Pool) -> Stage:

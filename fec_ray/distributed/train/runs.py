@@ -10,7 +10,6 @@ from fec_ray.distributed.batch.stages import Stage
 from fec_ray.distributed.batch.staging import ClaimSource
 from fec_ray.distributed.session import ray_session
 from fec_ray.errors import InputError
-from fec_ray.formats.claims import claim_files
 from fec_ray.formats.manifest import Manifest, claim_folder, fingerprint_files
 from fec_ray.formats.runs import RunPaths
 from fec_ray.formats.storage import Location
@@ -84,7 +83,7 @@ def train_model(run: TrainingRun, objective: Objective, maker: ClaimMaker | None
 
 def _manifest(run: TrainingRun, objective: Objective, maker: ClaimMaker | None) -> Manifest:
     sources = {"claims": run.claims, "validation": run.validation}
-    inputs = {role: fingerprint_files(claim_files(source.path)) for role, source in sources.items() if source}
+    inputs = {role: fingerprint_files(source.files()) for role, source in sources.items() if source}
     settings = objective.describe() | asdict(run.settings) | run.claims.settings
     models = [run.settings.model]
     for step in (run.retrieval, maker):

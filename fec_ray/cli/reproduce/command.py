@@ -1,0 +1,56 @@
+"""The flags of jobs/reproduce_papers.py."""
+
+import sys
+from contextlib import redirect_stdout
+from typing import Annotated, Literal
+
+import typer
+
+from fec_ray.cli import options
+from fec_ray.errors import InputError
+from fec_ray.settings import fec_home
+
+
+def reproduce(
+    train: Annotated[str, typer.Option(help="Claims with gold evidence, to train correctors on.")],
+    test: Annotated[str, typer.Option(help="Claims with gold evidence and references, to score them on.")],
+    size: Annotated[
+        Literal["small", "paper"],
+        typer.Option(help="What two cores can run, or the papers' models and data."),
+    ] = "small",
+    fever: Annotated[
+        str | None, typer.Option(help="FEVER's claims and wiki-pages. By default $FEC_HOME/fever.")
+    ] = None,
+    index: Annotated[
+        str | None, typer.Option(help="An index of those pages. By default one is built.")
+    ] = None,
+    out: Annotated[str | None, typer.Option(help="By default $FEC_HOME/runs/papers-SIZE.")] = None,
+    workers: options.Workers = None,
+    gpus_per_worker: options.GpusPerWorker = 0,
+    address: options.Address = None,
+) -> None:
+    """Rerun the papers' tables. Run it again to resume."""
+    from fec_ray.cli.reproduce.grid import Grid
+    from fec_ray.cli.reproduce.tables import Tables, as_markdown
+    from fec_ray.distributed.session import ray_session
+    from fec_ray.formats.claims import claim_files
+    from fec_ray.formats.storage import Location
+    from fec_ray.report.page import write_report
+
+    data = Location.of(fever or f"{fec_home()}/fever")
+    for name in ("train.jsonl", "paper_dev.jsonl", "wiki-pages"):
+        if not (data / name).exists():
+            raise InputError(
+                f"{data / name} is missing; use fec fetch fever and fec fetch wikipedia, or --fever"
+            )
+    if set(claim_files(train)) & set(claim_files(test)):
+        raise InputError("--train and --test share a file, so correctors would be scored on what they learnt")
+    folder = Location.of(out or f"{fec_home()}/runs/papers-{size}")
+    resources = {"workers": workers, "gpus_per_worker": gpus_per_worker, "address": address}
+    tables = Tables(Grid(data, {"train": train, "test": test}, folder, size == "small", index, resources))
+    # The steps' own summaries are progress here.
+    with ray_session(address), redirect_stdout(sys.stderr):
+        text = "\n".join(map(as_markdown, tables))
+    (folder / "tables.md").write_bytes(text.encode())
+    write_report(list(tables.evaluations), str(folder / "report.html"))
+    print(f"{text}\nTables: {folder / 'tables.md'}\nReport: {folder / 'report.html'}")

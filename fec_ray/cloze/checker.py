@@ -1,0 +1,33 @@
+"""A claim is supported if the language model answers enough of its questions."""
+
+from collections.abc import Sequence
+
+from fec_ray.cloze.entities import EntityFinder
+from fec_ray.models.masked_lm import MaskedLanguageModel
+from fec_ray.records import Claim, ClozeResult, Question
+from fec_ray.settings import ClozeSettings
+from fec_ray.text.focus import focus, join_excerpts
+from fec_ray.text.spelling import approximate_words
+
+_EVIDENCE_WORDS = 80
+
+
+class ClozeChecker:
+    def __init__(self, settings: ClozeSettings) -> None:
+        self._settings = settings
+        self._entities = EntityFinder(settings.tagger)
+        self._model = MaskedLanguageModel(settings.language_model)
+
+    def check(self, claims: Sequence[Claim]) -> list[ClozeResult]:
+        return [ClozeResult(self._ask(claim), self._settings.threshold) for claim in claims]
+
+    def _ask(self, claim: Claim) -> tuple[Question, ...]:
+        text, spans = claim.text, self._entities.spans(claim.text)
+        evidence = claim.evidence if self._settings.with_evidence else ()
+        context = join_excerpts(focus(text, evidence, _EVIDENCE_WORDS, approximate_words)) + " "
+        shifted = [(start + len(context), end + len(context)) for start, end in spans]
+        answers = self._model.answers(context + text, shifted)
+        return tuple(
+            Question(f"{text[:start]}[MASK]{text[end:]}", text[start:end], *answer)
+            for (start, end), answer in zip(spans, answers, strict=True)
+        )

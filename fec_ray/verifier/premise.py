@@ -1,0 +1,33 @@
+"""The part of a claim's evidence that a verifier reads."""
+
+from dataclasses import dataclass
+
+from fec_ray.errors import ClaimError
+from fec_ray.models.tokenization import EncoderTokenizer
+from fec_ray.records import Claim
+from fec_ray.text.focus import Excerpt, focus, join_excerpts
+
+# Verifiers are trained on a few sentences, and every pass pays for each token.
+_EVIDENCE_TOKENS = 160
+_LEAST_EVIDENCE_TOKENS = 32
+# Separators, and room for a correction or for mask tokens to be longer than the claim.
+_SPARE_TOKENS = 24
+
+
+@dataclass(frozen=True)
+class Premise:
+    text: str
+    excerpts: tuple[Excerpt, ...]
+
+
+def read_premise(claim: Claim, tokenizer: EncoderTokenizer) -> Premise:
+    def count(text: str) -> int:
+        return tokenizer.count(tokenizer.as_text(text))
+
+    tokens = count(claim.text)
+    room = tokenizer.max_tokens - _SPARE_TOKENS - tokens
+    if room < _LEAST_EVIDENCE_TOKENS:
+        limit = tokens + room - _LEAST_EVIDENCE_TOKENS
+        raise ClaimError(f"the claim has {tokens} tokens; the verifier takes at most {limit}")
+    excerpts = focus(claim.text, claim.evidence, min(room, _EVIDENCE_TOKENS), count)
+    return Premise(tokenizer.as_text(join_excerpts(excerpts)), tuple(excerpts))
