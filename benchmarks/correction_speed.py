@@ -15,14 +15,13 @@ from pathlib import Path
 from timing import time_job
 
 from fec_ray.cli.correct import correct
-from fec_ray.correctors.prompts import corrector_evidence
 from fec_ray.formats.claims import read_claims
 from fec_ray.formats.outputs import read_rows
 from fec_ray.formats.rows import claim_row
 from fec_ray.metrics.sari import sari
 from fec_ray.models.checkpoints import find_checkpoint, import_transformers
-from fec_ray.records import Claim, MaskedClaim
-from fec_ray.text.focus import join_excerpts
+from fec_ray.records import Claim
+from fec_ray.text.focus import brief_evidence, join_excerpts
 
 PROMPT = (
     "Evidence: {evidence}\nClaim: {claim}\n"
@@ -39,7 +38,7 @@ def prompt_flan(claims: list[Claim], out: Path) -> float:
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, dtype=torch.float32)
     started = time.perf_counter()
     prompts = {
-        claim: PROMPT.format(evidence=join_excerpts(corrector_evidence(MaskedClaim(claim))), claim=claim.text)
+        claim: PROMPT.format(evidence=join_excerpts(brief_evidence(claim)), claim=claim.text)
         for claim in claims
     }
     ordered, answers = sorted(claims, key=lambda claim: len(prompts[claim])), []

@@ -2,7 +2,7 @@
 
     python benchmarks/joined_documents.py RUN
 
-RUN is the output of `fec correct` on claims with references.
+RUN is the output of `fec correct`, at its default settings, on claims with references.
 """
 
 import json
@@ -50,7 +50,7 @@ def main(run: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "texts.json").write_text(json.dumps(texts))
         correct(f"{folder}/texts.json", f"{folder}/out.jsonl", documents=True)
-        documents = list(read_rows(f"{folder}/out.jsonl"))
+        documents = sorted(read_rows(f"{folder}/out.jsonl"), key=lambda row: row["row"])
     fixes = [list(corrections_within(*pair)) for pair in zip(documents, groups, strict=True)]
     intact = sum(" ".join(parts) == each["correction"] for parts, each in zip(fixes, documents, strict=True))
     print("| | SARI on false claims | true claims kept |\n|---|---|---|")

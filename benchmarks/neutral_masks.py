@@ -15,17 +15,20 @@ from fec_ray.formats.claims import read_claims
 from fec_ray.maskers.neutrality import NeutralityMasker, read_pieces
 from fec_ray.maskers.probing import Probe
 from fec_ray.models.shah.layers import as_batch
-from fec_ray.records import Label
+from fec_ray.records import Claim, Label
 from fec_ray.settings import GATE_VERIFIER, MaskSettings
 from fec_ray.verifier.classifier import ClassifierVerifier
 
 RANDOM_MASKS = 3
+DECIDED = (Label.SUPPORTS, Label.REFUTES)
 
 
 def main(folder: str, run: str) -> None:
     masker, verifier = NeutralityMasker(MaskSettings(folder)), ClassifierVerifier(GATE_VERIFIER)
     generator, neutral = np.random.default_rng(0), []
     for claim in read_claims(run):
+        if not (isinstance(claim, Claim) and claim.has_evidence and claim.label in DECIDED):
+            continue
         probe, pieces = Probe(claim, verifier), read_pieces(claim, masker.tokenizer)
         kept = ~np.isin(range(len(probe.words)), claim.given_mask)
         subsets = np.array(

@@ -15,6 +15,8 @@ from pathlib import Path
 
 import psutil
 
+from fec_ray.settings import fec_home
+
 REPOSITORY = Path(__file__).parents[1]
 sys.path.append(str(REPOSITORY / "tests"))
 
@@ -30,9 +32,9 @@ def memory_of(process: psutil.Process) -> int:
 def main(flags: list[str]) -> None:
     from helpers.heads import RAY, local_head
 
-    with local_head(
-        cwd=REPOSITORY, RAY_AUTH_TOKEN=secrets.token_hex(32), PYTHONPATH=os.fspath(REPOSITORY)
-    ) as head:
+    # The head's HOME is temporary, and the default FEC_HOME would go with it.
+    variables = {"FEC_HOME": fec_home(), "PYTHONPATH": os.fspath(REPOSITORY)}
+    with local_head(cwd=REPOSITORY, RAY_AUTH_TOKEN=secrets.token_hex(32), **variables) as head:
         started, peak = time.perf_counter(), 0
         command = [RAY, "job", "submit", "--", "python", "jobs/mask_train_set.py", *flags]
         with subprocess.Popen(command, env=head.environment, cwd=REPOSITORY) as client:

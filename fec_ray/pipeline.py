@@ -9,7 +9,6 @@ from typing import Any
 
 from fec_ray import limits
 from fec_ray.correctors import corrector_models, load_correctors, rewrites_of
-from fec_ray.correctors.prompts import corrector_evidence
 from fec_ray.documents.correction import correct_document
 from fec_ray.errors import ClaimError, InputError
 from fec_ray.formats.claims import parse_evidence
@@ -18,7 +17,7 @@ from fec_ray.maskers import load_masker, masker_models
 from fec_ray.records import Claim, Correction, DocumentCorrection, MaskedClaim, Passage, Status
 from fec_ray.retrievers import load_retriever
 from fec_ray.settings import FILLER, GATE_VERIFIER, CorrectionSettings, MaskSettings, RetrievalSettings
-from fec_ray.text.focus import join_excerpts
+from fec_ray.text.focus import brief_evidence, join_excerpts
 from fec_ray.text.splice import splice
 from fec_ray.verifier.classifier import shared_verifier
 
@@ -104,7 +103,7 @@ class Pipeline:
         masked = [MaskedClaim(claim, claim.given_mask or ()) for claim in claims]
         corrections = []
         for asked, rewrites in zip(masked, rewrites_of(self._correctors[0], masked), strict=True):
-            read = corrector_evidence(asked)
+            read = brief_evidence(asked.claim)
             edits = splice(asked.claim.text, rewrites[0].text, join_excerpts(read)) if rewrites else ()
             citations = tuple(dict.fromkeys(excerpt.passage for excerpt in read)) if edits else ()
             status = Status.CORRECTED if edits else Status.UNCHANGED

@@ -60,6 +60,8 @@ def check(
     if method == "cloze":
         if index and not with_evidence:
             raise InputError("the cloze checker reads evidence from --index only with --with-evidence")
+        if verifier != GATE_VERIFIER:
+            raise InputError("--verifier goes with --method verifier")
         stage = cloze_stage(cloze, resources.workers)
     elif cloze == ClozeSettings():
         stage = check_stage(portable_name(verifier), resources.workers)

@@ -6,10 +6,7 @@ from fec_ray.cloze.entities import EntityFinder
 from fec_ray.models.masked_lm import MaskedLanguageModel
 from fec_ray.records import Claim, ClozeResult, Question
 from fec_ray.settings import ClozeSettings
-from fec_ray.text.focus import focus, join_excerpts
-from fec_ray.text.spelling import approximate_words
-
-_EVIDENCE_WORDS = 80
+from fec_ray.text.focus import brief_evidence, join_excerpts
 
 
 class ClozeChecker:
@@ -23,8 +20,7 @@ class ClozeChecker:
 
     def _ask(self, claim: Claim) -> tuple[Question, ...]:
         text, spans = claim.text, self._entities.spans(claim.text)
-        evidence = claim.evidence if self._settings.with_evidence else ()
-        context = join_excerpts(focus(text, evidence, _EVIDENCE_WORDS, approximate_words)) + " "
+        context = join_excerpts(brief_evidence(claim) if self._settings.with_evidence else []) + " "
         shifted = [(start + len(context), end + len(context)) for start, end in spans]
         answers = self._model.answers(context + text, shifted)
         return tuple(

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fec_ray.correctors import Rewrite
-from fec_ray.correctors.prompts import SENTINELS, corrector_evidence, with_sentinels
+from fec_ray.correctors.prompts import SENTINELS, with_sentinels
 from fec_ray.models.seq2seq import Generation, Seq2Seq
 from fec_ray.records import MaskedClaim
 from fec_ray.text import english
 from fec_ray.text.edits import Edit, apply_edits
-from fec_ray.text.focus import join_excerpts
+from fec_ray.text.focus import brief_evidence, join_excerpts
 from fec_ray.text.mentions import find_mentions
 from fec_ray.text.spelling import spell
 from fec_ray.text.words import find_words, fold
@@ -54,7 +54,7 @@ def _prompt(masked: MaskedClaim, spans: Sequence[tuple[int, int]]) -> str:
     claim = with_sentinels(masked.claim.text, spans)
     # Without a full stop, T5 would carry the last blank on into more sentences.
     ending = " ." if claim.endswith(">") else ""
-    return f"{spell(join_excerpts(corrector_evidence(masked)))} {claim}{ending}"
+    return f"{spell(join_excerpts(brief_evidence(masked.claim)))} {claim}{ending}"
 
 
 def _filled(text: str, spans: Sequence[tuple[int, int]], answer: Generation) -> Iterator[Rewrite]:

@@ -5,13 +5,12 @@ from typing import cast
 
 from tokenizers import Tokenizer
 
-from fec_ray.correctors.prompts import corrector_evidence
 from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.models.shah.layers import as_batch
 from fec_ray.models.shah.pointer import PointerNetwork
 from fec_ray.models.shah.storage import load_network
 from fec_ray.records import MaskedClaim
-from fec_ray.text.focus import join_excerpts
+from fec_ray.text.focus import brief_evidence, join_excerpts
 from fec_ray.text.spelling import spell
 
 
@@ -24,7 +23,7 @@ def source_pieces(masked: MaskedClaim, tokenizer: Tokenizer) -> tuple[list[int],
     claim: list[int] = []
     for start, end in zip(ends, starts, strict=True):
         claim += [*tokenizer.encode(spell(text[start:end]), add_special_tokens=False).ids, blank]
-    evidence = tokenizer.encode(spell(join_excerpts(corrector_evidence(masked)))).ids
+    evidence = tokenizer.encode(spell(join_excerpts(brief_evidence(masked.claim)))).ids
     return claim[:-1] + evidence[-1:], evidence
 
 

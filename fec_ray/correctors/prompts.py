@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from fec_ray.records import MaskedClaim
-from fec_ray.text.focus import Excerpt, focus
-from fec_ray.text.spelling import approximate_words, spell
+from fec_ray.text.focus import brief_evidence
+from fec_ray.text.spelling import spell
 
-EVIDENCE_WORDS = 80
 SENTINELS = 100
 
 
@@ -23,17 +22,13 @@ class InputFormat(StrEnum):
 FORMAT_KEY = "fec_input_format"
 
 
-def corrector_evidence(masked: MaskedClaim) -> list[Excerpt]:
-    return focus(masked.claim.text, masked.claim.evidence, EVIDENCE_WORDS, approximate_words)
-
-
 def render_prompt(masked: MaskedClaim, input_format: InputFormat) -> str:
     """The model answers with `spell` of the whole corrected sentence."""
     words, mask = masked.words, masked.mask if input_format is InputFormat.MASKED else ()
     claim = with_sentinels(masked.claim.text, [(words[index].start, words[index].end) for index in mask])
     evidence = " ### ".join(
         f"title: {spell(excerpt.title)} context: {spell(excerpt.text)}"
-        for excerpt in corrector_evidence(masked)
+        for excerpt in brief_evidence(masked.claim)
     )
     return f"claim: {claim} evidence: {evidence}"
 

@@ -37,10 +37,12 @@ class DistilledMasker:
 
     def mask(self, claims: Sequence[Claim]) -> list[MaskedClaim]:
         pairs = [read_pair(claim, self._encoder.tokenizer) for claim in claims]
-        outputs = self._encoder.run_encoded([[pair] for pair, _ in pairs])
+        outputs = self._encoder.run_encoded(
+            [[pair] if claim.has_evidence else [] for claim, (pair, _) in zip(claims, pairs, strict=True)]
+        )
         return [
-            _masked(claim, tokens[places]) if claim.has_evidence else MaskedClaim(claim)
-            for claim, (_, places), (tokens,) in zip(claims, pairs, outputs, strict=True)
+            _masked(claim, output[0][places]) if output else MaskedClaim(claim)
+            for claim, (_, places), output in zip(claims, pairs, outputs, strict=True)
         ]
 
 

@@ -12,12 +12,10 @@ from fec_ray.models.shah.neutrality import NeutralityNetwork
 from fec_ray.models.shah.storage import load_network
 from fec_ray.records import Claim, MaskedClaim
 from fec_ray.settings import MaskSettings
-from fec_ray.text.focus import focus, join_excerpts
-from fec_ray.text.spelling import approximate_words
+from fec_ray.text.focus import brief_evidence, join_excerpts
 from fec_ray.text.words import find_words
 
 THRESHOLD = 0.5
-_EVIDENCE_WORDS = 80
 
 
 class Pieces(NamedTuple):
@@ -30,7 +28,7 @@ class Pieces(NamedTuple):
 def read_pieces(claim: Claim, tokenizer: Tokenizer) -> Pieces:
     """0 is padding, so ids start from 1. A text with no pieces gets one, as the networks need some."""
     words = [word.text for word in find_words(claim.text)]
-    evidence = join_excerpts(focus(claim.text, claim.evidence, _EVIDENCE_WORDS, approximate_words))
+    evidence = join_excerpts(brief_evidence(claim))
     of_claim = tokenizer.encode(words, is_pretokenized=True, add_special_tokens=False)
     of_evidence = tokenizer.encode(evidence, add_special_tokens=False)
     claim_ids, evidence_ids = ([token + 1 for token in each.ids] or [1] for each in (of_claim, of_evidence))

@@ -8,11 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from fec_ray.records import Passage
+from fec_ray.records import Claim, Passage
 from fec_ray.text.mentions import content_stems
 from fec_ray.text.pronouns import Antecedents, leading_pronoun
 from fec_ray.text.sentences import split_sentences
+from fec_ray.text.spelling import approximate_words
 
+_BRIEF_WORDS = 80
 _TITLE_CHARACTERS = 120
 # A word that chosen sentences already cover still counts for this much, as the clash may be in a second one.
 _COVERED_WEIGHT = 0.4
@@ -75,6 +77,11 @@ class EvidenceSearch:
 
 def focus(claim: str, evidence: Sequence[Passage], budget: int, size: Callable[[str], int]) -> list[Excerpt]:
     return EvidenceSearch(evidence, budget, size).about(claim)
+
+
+def brief_evidence(claim: Claim) -> list[Excerpt]:
+    """What every model but a verifier reads of a claim's evidence."""
+    return focus(claim.text, claim.evidence, _BRIEF_WORDS, approximate_words)
 
 
 def _shrink(claim: str, excerpt: Excerpt, budget: int, size: Callable[[str], int]) -> list[Excerpt]:

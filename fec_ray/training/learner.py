@@ -106,7 +106,7 @@ class Learner:
         (folder / _POSITION).write_text(self.position.model_dump_json())
 
     def restore(self, folder: Path) -> None:
-        load_weights(self.model, folder)
+        restore_weights(self.model, folder)
         for name_and_key, value in load_file(folder / _OPTIMISER).items():
             name, _, key = name_and_key.rpartition("/")
             self._optimiser.state[self._weights[name]][key] = value.to(self._device, copy=True)
@@ -119,7 +119,7 @@ def initial_model(objective: Objective, settings: TrainingSettings) -> torch.nn.
     return objective.load_model()
 
 
-def load_weights(model: torch.nn.Module, checkpoint: Path) -> None:
+def restore_weights(model: torch.nn.Module, checkpoint: Path) -> None:
     with torch.no_grad():
         for name, value in load_file(checkpoint / WEIGHTS).items():
             model.get_parameter(name).copy_(value)

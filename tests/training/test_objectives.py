@@ -14,7 +14,7 @@ from fec_ray.models.checkpoints import import_transformers
 from fec_ray.records import Claim, Passage
 from fec_ray.training.corrector import SupervisedObjective
 from fec_ray.training.injection import is_small_change, with_gap
-from fec_ray.training.learner import Learner, initial_model, load_weights
+from fec_ray.training.learner import Learner, initial_model, restore_weights
 from fec_ray.training.pretrained import load_tokenizer
 from fec_ray.training.reconstruction import ReconstructionObjective
 from fec_ray.training.settings import TrainingSettings
@@ -37,7 +37,7 @@ def train_and_save(objective, folder):
     learner.save(folder)
     kept, saved = (initial_model(objective, objective.settings).eval() for _ in range(2))
     for model in (kept, saved):
-        load_weights(model, folder)
+        restore_weights(model, folder)
     objective.save(saved, folder / "model")
     return kept, examples
 

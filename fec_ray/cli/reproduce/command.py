@@ -33,8 +33,9 @@ def reproduce(
     from fec_ray.cli.reproduce.grid import Grid
     from fec_ray.cli.reproduce.tables import Tables, as_markdown
     from fec_ray.distributed.session import ray_session
-    from fec_ray.formats.claims import claim_files
+    from fec_ray.formats.claims import claim_files, read_claims
     from fec_ray.formats.storage import Location
+    from fec_ray.records import Claim
     from fec_ray.report.page import write_report
 
     data = Location.of(fever or f"{fec_home()}/fever")
@@ -45,12 +46,16 @@ def reproduce(
             )
     if set(claim_files(train)) & set(claim_files(test)):
         raise InputError("--train and --test share a file, so correctors would be scored on what they learnt")
+    if not any(isinstance(row, Claim) and row.reference for row in read_claims(test)):
+        raise InputError(f"{test} has no references, so its corrections could not be scored")
     folder = Location.of(out or f"{fec_home()}/runs/papers-{size}")
     resources = {"workers": workers, "gpus_per_worker": gpus_per_worker, "address": address}
     tables = Tables(Grid(data, {"train": train, "test": test}, folder, size == "small", index, resources))
+    text = ""
     # The steps' own summaries are progress here.
     with ray_session(address), redirect_stdout(sys.stderr):
-        text = "\n".join(map(as_markdown, tables))
-    (folder / "tables.md").write_bytes(text.encode())
+        for table in tables:
+            text += as_markdown(table) + "\n"
+            (folder / "tables.md").write_bytes(text.encode())
     write_report(list(tables.evaluations), str(folder / "report.html"))
-    print(f"{text}\nTables: {folder / 'tables.md'}\nReport: {folder / 'report.html'}")
+    print(f"{text}Tables: {folder / 'tables.md'}\nReport: {folder / 'report.html'}")

@@ -33,6 +33,8 @@ _PAPER: dict[str, dict[str, Any]] = {
     **{key: {"labels": ["SUPPORTS", "REFUTES"]} for key in ["train", "test"]},
     **{key: {"preset": "paper"} for key in ["reconstruct", "pointer"]},
     "index": {"encoder": _DPR, "passages": PassageKind.CHUNKS},
+    # Training holds its examples in memory, which Wikipedia's 25 million sentences would not fit.
+    "language-model": {"limit": 1_000_000},
 }
 
 
@@ -55,7 +57,7 @@ class Grid:
                 f"models/{objective}-{trained_on}", objective, corrector.corrector,
                 data=self.masks("train", trained_on), objective=objective,
             )  # fmt: skip
-        name = f"runs/{masks}-by-{model.rpartition('/')[2]}"
+        name = f"runs/{masks}-by-{Location.of(model).name}"
         return self._step(name, "", correct, claims=self.masks("test", masks), corrector=model, gate=False)
 
     def masks(self, split: str, masks: str) -> str:

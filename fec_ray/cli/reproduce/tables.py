@@ -35,7 +35,9 @@ class Tables:
         yield from self._cloze()
 
     def _evaluation(self, run: str) -> Summary:
-        return self.evaluations.setdefault(run, evaluate_rows(read_rows(run)))
+        if run not in self.evaluations:
+            self.evaluations[run] = evaluate_rows(read_rows(run))
+        return self.evaluations[run]
 
     def _sari(self, title: str, runs: Mapping[str, tuple[str, Sequence[float]]]) -> Table:
         rows = []

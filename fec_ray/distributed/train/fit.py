@@ -26,7 +26,7 @@ from fec_ray.formats.storage import Location
 from fec_ray.records import Claim
 from fec_ray.settings import Pool
 from fec_ray.training.folder import CHECKPOINTS
-from fec_ray.training.learner import initial_model, load_weights
+from fec_ray.training.learner import initial_model, restore_weights
 from fec_ray.training.objective import Objective
 from fec_ray.training.selection import Split
 from fec_ray.training.settings import TrainingSettings
@@ -151,6 +151,6 @@ def _shown_news(steps: int) -> Iterator[Queue]:
 def _export(course: Course, checkpoint: ray.train.Checkpoint, out: Location) -> None:
     model = initial_model(course.objective, course.settings)
     with checkpoint.as_directory() as stored, tempfile.TemporaryDirectory(prefix="fec-model-") as folder:
-        load_weights(model, Path(stored))
+        restore_weights(model, Path(stored))
         course.objective.save(model, Path(folder))
         Location.of(folder).copy_to(out)
