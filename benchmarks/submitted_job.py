@@ -2,7 +2,7 @@
 
     python benchmarks/submitted_job.py FLAGS_OF_FEC_MASK...
 
-Memory is the proportional set size, summed over the head, the driver and the workers.
+Memory is the proportional set size, summed over the head, the driver and the workers every ten seconds.
 """
 
 import os
@@ -41,7 +41,7 @@ def main(flags: list[str]) -> None:
             while client.poll() is None:
                 peak = max(peak, memory_of(psutil.Process(head.process.pid)))
                 with suppress(subprocess.TimeoutExpired):
-                    client.wait(3)
+                    client.wait(10)
         print(f"{time.perf_counter() - started:.0f} s; peak memory {peak / 1e9:.2f} GB")
     sys.exit(client.returncode)
 
