@@ -75,6 +75,7 @@ def test_rates_and_their_curve(tmp_path):
     [
         ("--threshold 0.5", "go with --method cloze"),
         ("--method cloze --threshold 0", "above 0"),
+        ("--method cloze --verifier any", "goes with --method verifier"),
         ("--method cloze --index any", "only with --with-evidence"),
     ],
 )

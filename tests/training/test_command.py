@@ -7,6 +7,8 @@ from helpers.commands import fec
 from helpers.tiny_training import birthplace_claims, write_claims
 
 from fec_ray.errors import InputError
+from fec_ray.formats.manifest import Manifest
+from fec_ray.formats.storage import Location
 
 CLAIMS = birthplace_claims()
 NEUTRAL = replace(CLAIMS[0], label="NOT ENOUGH INFO", evidence=())
@@ -34,6 +36,12 @@ def test_unusable_input_is_refused(tiny_t5, tiny_bert, tmp_path, claims, argumen
     with pytest.raises(InputError, match=message):
         fec("train", *(names.get(word, word) for word in arguments.split()), data, "--out", tmp_path / "out")
     assert not (tmp_path / "out").exists()
+
+
+def test_only_lime_is_distilled(tmp_path):
+    Manifest(kind="run", settings={"masker": "masked-lm"}, complete=True).write(Location.of(tmp_path))
+    with pytest.raises(InputError, match="made with --masker masked-lm"):
+        fec("train", "masker", tmp_path, "--out", tmp_path / "out")
 
 
 def test_the_base_model_is_never_overwritten(tiny_t5, claims_file):
