@@ -20,11 +20,11 @@ logger = logging.getLogger(__name__)
 _DPR = "facebook/dpr-ctx_encoder-multiset-base"
 # The flags that make each kind of step small enough for two cores.
 _SMALL: dict[str, dict[str, Any]] = {
-    "train": {"limit": 200, "labels": ["SUPPORTS"]},
-    "test": {"limit": 60, "labels": ["REFUTES"]},
+    "train": {"limit": 120, "labels": ["SUPPORTS"]},
+    "test": {"limit": 50, "labels": ["REFUTES"]},
     "titles": {"limit": 1_000},
     "neutrality": {"limit": 1_500, "retriever": "lexical"},
-    "reconstruct": {"batch_size": 8},
+    "reconstruct": {"batch_size": 8, "epochs": 3},
     "pointer": {"batch_size": 8, "epochs": 6},
     "language-model": {"limit": 200, "epochs": 1},
     "cloze": {"limit": 100},
