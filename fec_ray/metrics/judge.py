@@ -1,5 +1,6 @@
 """Support for corrections, as judged by a model that had no part in choosing them."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -9,6 +10,8 @@ from fec_ray.metrics.corrections import status_of
 from fec_ray.metrics.tally import Summary, share
 from fec_ray.records import Claim, Label, Passage, Status, Verdict
 from fec_ray.text.words import has_words
+
+logger = logging.getLogger(__name__)
 
 _BATCH_CLAIMS = 64
 
@@ -25,6 +28,7 @@ def judge_support(
         # The rest count as unsupported.
         if usable := [claim for claim in batch if claim.evidence and has_words(claim.text)]:
             supported += sum(verdict.label is Label.SUPPORTS for verdict in verify(usable))
+        logger.info("Judged %s corrections", f"{corrected:,}")
     if not corrected:
         return {"corrected": 0}
     if not with_evidence:

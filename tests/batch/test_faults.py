@@ -70,9 +70,13 @@ def test_a_killed_driver_resumes_with_what_is_left(shared_ray, tmp_path, kill):
             fec(*arguments)
         assert listening_addresses(driver) == {"127.0.0.1"}
         its_ray = psutil.Process(driver.pid).children(recursive=True)
+        # After a SIGKILL, Ray's two agents spend a minute trying to tell the dead head before they exit.
+        lingering = [each for each in its_ray if kill == signal.SIGKILL and "Agent" in each.name()]
         os.kill(driver.pid, kill)
         assert driver.wait(120) == (130 if kill == signal.SIGINT else -kill)
-        wait_until(lambda: not any(map(is_alive, its_ray)))
+        wait_until(lambda: set(filter(is_alive, its_ray)) <= set(lingering))
+        for agent in filter(is_alive, lingering):
+            agent.kill()
     finally:
         kill_tree(driver)
     said = (tmp_path / "log").read_text().strip().splitlines()

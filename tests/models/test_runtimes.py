@@ -48,7 +48,7 @@ def test_batches_across_groups_give_each_group_its_rows(encoder, monkeypatch):
     monkeypatch.setattr(encoder, "runtime", Runtime("as on a GPU", encoder.runtime.run, on_gpu=True))
     mixed = encoder.run(groups)
     assert list(map(len, mixed)) == [2, 0, 1]
-    assert np.allclose(np.concatenate(mixed), np.concatenate([apart[0], apart[2]]), atol=0.3)
+    assert np.allclose(np.concatenate(mixed[::2]), np.concatenate(apart[::2]), atol=0.3)
 
 
 def test_int8_that_fails_its_check_is_not_used(tmp_path, monkeypatch):

@@ -29,7 +29,7 @@ def quick_polling(monkeypatch):
 
 
 def test_two_workers_end_equal_and_outlive_the_death_of_one(shared_ray, tiny_t5, claims_file, tmp_path):
-    import ray
+    import ray.train
     import safetensors.torch
 
     if ray.cluster_resources()["CPU"] < 2:
@@ -44,6 +44,8 @@ def test_two_workers_end_equal_and_outlive_the_death_of_one(shared_ray, tiny_t5,
                     log.write(".")
                 if steps_log.stat().st_size == 35 and not died.exists():
                     died.touch()
+                    # Waits until the controller knows of the last checkpoint.
+                    ray.train.get_all_reported_checkpoints()
                     os.kill(os.getpid(), signal.SIGKILL)
             return super().loss(model, examples)
 
