@@ -1,6 +1,6 @@
 """How close `lime` and stock LIME come to converged LIME, by claim length.
 
-    FEC_DATA=... python benchmarks/lime_fidelity.py [--distilled FOLDER]
+    FEC_DATA=... python benchmarks/lime_fidelity.py [--distilled FOLDER...]
 
 The reference is full precision: every subset for claims of up to 11 words, 5,000 samples past that.
 Its logits are kept in the user's cache folder, as they take most of the time.
@@ -13,6 +13,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from pathlib import Path
 from statistics import mean
 
 import numpy as np
@@ -85,10 +86,10 @@ def masks_of(masker: str, claims: list[Claim], seeds: int) -> list[list[tuple[in
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--short-claims", type=int, default=30)
+    parser.add_argument("--short-claims", type=int, default=20)
     parser.add_argument("--long-claims", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--distilled", help="A folder from fec train masker, to score too.")
+    parser.add_argument("--distilled", nargs="*", default=[], help="Folders from fec train masker, to score too.")
     arguments = parser.parse_args()
     short = (claim for claim in dev_claims() if len(find_words(claim.text)) <= LONGEST_ENUMERATED)
     long = (claim for claim in dev_claims() if len(find_words(claim.text)) > LONGEST_ENUMERATED)
@@ -102,8 +103,8 @@ def main() -> None:
         references.append(converged_mask(words, logits))
         stock.append([mask_of(explain(words, logits, seed)) for seed in range(arguments.seeds)])
     masks = {"stock LIME": stock, "`lime`": masks_of("lime", claims, arguments.seeds)}
-    if arguments.distilled:
-        masks["distilled"] = masks_of(arguments.distilled, claims, seeds=1)
+    masks |= {Path(folder).name: masks_of(folder, claims, seeds=1) for folder in arguments.distilled}
+    masks["every word"] = [[tuple(range(len(find_words(claim.text))))] for claim in claims]
 
     scores = defaultdict(list)
     for index, (claim, reference) in enumerate(zip(claims, references, strict=True)):
