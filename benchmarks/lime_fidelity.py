@@ -89,7 +89,9 @@ def main() -> None:
     parser.add_argument("--short-claims", type=int, default=20)
     parser.add_argument("--long-claims", type=int, default=2)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--distilled", nargs="*", default=[], help="Folders from fec train masker, to score too.")
+    parser.add_argument(
+        "--distilled", nargs="*", default=[], help="Folders from fec train masker, to score too."
+    )
     arguments = parser.parse_args()
     short = (claim for claim in dev_claims() if len(find_words(claim.text)) <= LONGEST_ENUMERATED)
     long = (claim for claim in dev_claims() if len(find_words(claim.text)) > LONGEST_ENUMERATED)

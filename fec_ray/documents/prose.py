@@ -8,6 +8,7 @@ from itertools import accumulate
 from markdown_it import MarkdownIt
 
 from fec_ray.text.sentences import sentence_spans
+from fec_ray.text.spelling import ADDRESS
 from fec_ray.text.words import has_words
 
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
@@ -29,9 +30,7 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 # Code, addresses, and link texts that are also the links' labels.
-_VERBATIM = re.compile(
-    r"`[^`]{1,2000}`|(?:https?://|www\.)[^\s)]+|(?<![\w.+-])[\w.+-]++@[\w.-]+|\[[^\]\[]{1,500}\](?!\(|\[[^\]])"
-)
+_VERBATIM = re.compile(ADDRESS.pattern + r"|`[^`]{1,2000}`|\[[^\]\[]{1,500}\](?!\(|\[[^\]])")
 
 
 @dataclass(frozen=True)

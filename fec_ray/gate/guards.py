@@ -1,5 +1,6 @@
 """Reasons to refuse a fix that neither SARI nor a verifier notices."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,11 +8,12 @@ from fec_ray.gate.case import Case
 from fec_ray.text import english
 from fec_ray.text.edits import Edit, apply_edits
 from fec_ray.text.mentions import Kind, content_stems, find_mentions
-from fec_ray.text.spelling import TAG, spell
+from fec_ray.text.spelling import ADDRESS, TAG, spell
 from fec_ray.text.words import find_words, fold, folded_words
 
 _NEEDS_MORE = english.ARTICLES | english.PREPOSITIONS | english.CONJUNCTIONS
 _LEAST_KEPT = 1 / 3
+_OPENING_QUOTE, _CLOSING_QUOTE = re.compile(r"(?<!\S)'(?=[^\W\d])"), re.compile(r"(?<=\S)'(?!\w)")
 
 
 def objection(case: Case, edits: Sequence[Edit]) -> str | None:
@@ -35,7 +37,9 @@ def words_removed(text: str, edits: Sequence[Edit]) -> int:
 
 
 def invents(text: str, sources: str) -> bool:
-    """Whether the text has a name or number that the sources do not."""
+    """Whether the text has a name, number or address that the sources do not."""
+    if not _addresses(text) <= _addresses(sources):
+        return True
     known = set(folded_words(sources))
     known_numbers = {
         _value(mention.text) for mention in find_mentions(sources) if mention.kind is Kind.NUMBER
@@ -50,6 +54,10 @@ def invents(text: str, sources: str) -> bool:
         if not is_known:
             return True
     return False
+
+
+def _addresses(text: str) -> set[str]:
+    return {address.rstrip(".,;:!?\"'") for address in ADDRESS.findall(text)}
 
 
 def _value(number: str) -> str:
@@ -82,5 +90,11 @@ def _says_nothing(case: Case, fixed: str) -> bool:
 def _dangles(text: str, fixed: str) -> bool:
     """The fix opens a phrase or a bracket that it does not finish."""
     last, fixed_last = folded_words(text)[-1:], folded_words(fixed)[-1:]
-    unclosed = [(each.count("(") - each.count(")"), spell(each).count('"') % 2) for each in (text, fixed)]
-    return unclosed[0] != unclosed[1] or (last != fixed_last and set(fixed_last) <= _NEEDS_MORE)
+    return _unclosed(text) != _unclosed(fixed) or (last != fixed_last and set(fixed_last) <= _NEEDS_MORE)
+
+
+def _unclosed(text: str) -> tuple[int, int, int]:
+    spelled = spell(text)
+    # A closing single quote may be an apostrophe, so only a lack of them counts.
+    single = len(_OPENING_QUOTE.findall(spelled)) - len(_CLOSING_QUOTE.findall(spelled))
+    return text.count("(") - text.count(")"), spelled.count('"') % 2, max(single, 0)

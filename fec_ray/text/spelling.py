@@ -8,6 +8,7 @@ from anyascii import anyascii
 # T5's vocabulary lacks these. Without "<", no text of a user's can be one of its special tokens.
 _UNSPELLABLE = re.compile(r"[<{}~^`\\\s\x00-\x1f\x7f]")
 TAG = re.compile(r"</?[A-Za-z]\w{0,30}(?: [\w-]{1,50}=[^<>]{0,500}| ?/)?>")
+ADDRESS = re.compile(r"(?:https?://|www\.)[^\s)]+|(?<![\w.+-])[\w.+-]++@[\w.-]+")
 
 
 def hide_tags(text: str) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from fec_ray.gate.case import Case
-from fec_ray.gate.guards import objection
+from fec_ray.gate.guards import invents, objection
 from fec_ray.gate.suspects import candidate_masks, polarity_edits
 from fec_ray.records import Claim, MaskedClaim
 from fec_ray.text.articles import agree_articles
@@ -41,6 +41,27 @@ def case_of(claim):
 )
 def test_objections(claim, fix, expected):
     assert objection(case_of(claim), splice(claim, fix)) == expected
+
+
+@pytest.mark.parametrize(
+    ("fix", "expected"),
+    [
+        ("Emma is at https://example.org/books/emma.", False),
+        ("Emma is at https://example.org/emma.", True),
+        ("Emma is at https://example.org/books.", True),
+        ("Write to emma@example.org.", True),
+    ],
+)
+def test_an_address_is_copied_whole_or_not_at_all(fix, expected):
+    assert invents(fix, "Write for Emma at https://example.org/books/emma, or in shops.") == expected
+
+
+@pytest.mark.parametrize(
+    ("replacement", "expected"),
+    [("‘a novel", "dangles"), ("‘a novel’", None), ("a readers’ novel", None)],
+)
+def test_single_quotes_close_but_apostrophes_need_not(replacement, expected):
+    assert objection(case_of("Emma is really ‘a play’."), [Edit(15, 23, replacement)]) == expected
 
 
 @pytest.mark.parametrize(
