@@ -13,6 +13,8 @@ from fec_ray.text.words import find_words, fold, folded_words
 
 _NEEDS_MORE = english.ARTICLES | english.PREPOSITIONS | english.CONJUNCTIONS
 _LEAST_KEPT = 1 / 3
+# Sentences that end in what could be an abbreviation, such as "art.", reach the gate unsplit.
+_SENTENCE_BREAK = re.compile(r"\w{3}[.!?]\s+[A-Z]")
 _OPENING_QUOTE, _CLOSING_QUOTE = re.compile(r"(?<!\S)'(?=[^\W\d])"), re.compile(r"(?<=\S)'(?!\w)")
 
 
@@ -27,6 +29,7 @@ def objection(case: Case, edits: Sequence[Edit]) -> str | None:
         "says nothing": lambda: _says_nothing(case, fixed),
         "dangles": lambda: _dangles(text, fixed),
         "breaks markup": lambda: TAG.findall(text) != TAG.findall(fixed),
+        "joins sentences": lambda: len(_SENTENCE_BREAK.findall(fixed)) < len(_SENTENCE_BREAK.findall(text)),
         "changes too much": lambda: words_removed(text, edits) > (1 - _LEAST_KEPT) * len(old) + 0.5,
     }
     return next((name for name, applies in checks.items() if applies()), None)

@@ -35,6 +35,13 @@ def case_of(claim):
         ("Emma sold most copies.", "Persuasion sold most copies.", "loses the subject"),
         ("Emma is a play.", "Emma is a novel of.", "dangles"),
         ("Emma was only printed in 1900.", "Emma was printed.", "says nothing"),
+        ("Emma is modern art. Critics call it a play.", "Emma is a novel. Critics call it a play.", None),
+        (
+            "Emma is a work of modern art. Bath is a town.",
+            "Emma is a work of Jane Austen.",
+            "joins sentences",
+        ),
+        ("Emma is by J. R. Tolkien.", "Emma is by Jane Austen.", None),
         ("Emma is a play.", "Emma is Emma.", "says nothing"),
         ("Emma was printed in 1900.", "Emma was printed.", "says nothing"),
     ],
