@@ -7,7 +7,7 @@ import platformdirs
 
 from fec_ray.errors import InputError
 
-# LIME asks its verifier dozens of times a claim and the gate a few times: docs/results.md compares the two.
+# LIME asks its verifier dozens of times a claim, so it gets the faster one; the gate gets the more accurate.
 MASKING_VERIFIER = "cross-encoder/nli-MiniLM2-L6-H768"
 GATE_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
