@@ -86,8 +86,8 @@ def masks_of(masker: str, claims: list[Claim], seeds: int) -> list[list[tuple[in
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--short-claims", type=int, default=20)
-    parser.add_argument("--long-claims", type=int, default=2)
+    parser.add_argument("--short-claims", type=int, default=54)
+    parser.add_argument("--long-claims", type=int, default=6)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument(
         "--distilled", nargs="*", default=[], help="Folders from fec train masker, to score too."

@@ -20,7 +20,8 @@ _DEFAULT_MODELS = {"masked-lm": LANGUAGE_MODEL}
 # By the role in a folder from `fec train masker`.
 _TRAINED = {
     "neutrality": "fec_ray.maskers.neutrality:NeutralityMasker",
-    "distill": "fec_ray.maskers.distilled:DistilledMasker",
+    "distill-scorer": "fec_ray.maskers.distilled:DistilledMasker",
+    "distill": "fec_ray.maskers.distilled:FineTunedMasker",
 }
 
 
@@ -51,7 +52,7 @@ def reads_evidence(name: str) -> bool:
 
 
 def approximates_lime(name: str) -> bool:
-    return is_model_name(name, MASKERS) and find_checkpoint(name).role == "distill"
+    return is_model_name(name, MASKERS) and find_checkpoint(name).role.startswith("distill")
 
 
 def _masker_class(name: str) -> Any:

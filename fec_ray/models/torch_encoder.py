@@ -9,8 +9,19 @@ import torch
 from fec_ray.models.checkpoints import Checkpoint, import_transformers, load_weights
 from fec_ray.models.tokenization import Inputs
 
-Head = Literal["logits", "tokens", "mean", "first", "dpr"]
+Head = Literal["logits", "tokens", "states", "mean", "first", "dpr"]
 _CLASSES = {"logits": "AutoModelForSequenceClassification", "tokens": "AutoModelForTokenClassification"}
+# The layers that "states" gives, as shares of the model's depth. Below them a word knows little of the
+# evidence, and in a classifier's last layer every word holds only the verdict. Stored scorers rely on these.
+STATE_DEPTHS = (2 / 6, 3 / 6, 4 / 6, 5 / 6)
+
+
+def count_logits(checkpoint: Checkpoint) -> int:
+    """0 unless the model is a sequence classifier."""
+    config = checkpoint.config()
+    is_classifier = any(name.endswith("SequenceClassification") for name in config.get("architectures") or ())
+    # transformers leaves its default of two labels out of the file.
+    return len(config.get("id2label", range(2))) if is_classifier else 0
 
 
 class TorchEncoder(torch.nn.Module):
@@ -18,13 +29,18 @@ class TorchEncoder(torch.nn.Module):
         super().__init__()
         # AutoModel would build DPR's question encoder from the passage encoder's files, too.
         name = checkpoint.config()["architectures"][0] if head == "dpr" else _CLASSES.get(head, "AutoModel")
+        if head == "states" and count_logits(checkpoint):
+            name = _CLASSES["logits"]
         self.model = load_weights(getattr(import_transformers(), name), checkpoint, attention)
         self.head = head
         self.eval()
 
     def forward(self, input_ids: Any, attention_mask: Any, token_type_ids: Any = None) -> Any:
         segments = {} if token_type_ids is None else {"token_type_ids": token_type_ids}
-        output = self.model(input_ids=input_ids, attention_mask=attention_mask, **segments)
+        read = partial(self.model, input_ids=input_ids, attention_mask=attention_mask, **segments)
+        if self.head == "states":
+            return _logits_and_states(read(output_hidden_states=True)) * attention_mask[:, :, None]
+        output = read()
         if self.head == "logits":
             return output.logits
         if self.head == "tokens":
@@ -48,11 +64,19 @@ class TorchEncoder(torch.nn.Module):
             attention: Any = getattr(layer.attention, "self", None)
             if getattr(attention, "share_att_key", False) and set(attention.pos_att_type) == {"c2p", "p2c"}:
                 attention.disentangled_attention_bias = partial(_nearby_position_bias, attention)
-        if layers and self.head in ("logits", "first") and hasattr(layers[-1].attention, "output"):
+        if layers and self.head in ("logits", "first", "states") and hasattr(layers[-1].attention, "output"):
             # Only the first position leaves the last layer.
             layers[-1].attention.output.register_forward_pre_hook(
                 lambda _, states: tuple(state[:, :1] for state in states)
             )
+
+
+def _logits_and_states(output: Any) -> Any:
+    """For each token: the whole text's logits, if there are any, then its state at each depth."""
+    layers = len(output.hidden_states) - 1
+    states = [output.hidden_states[min(round(depth * layers), layers - 1)] for depth in STATE_DEPTHS]
+    logits = [output.logits[:, None].expand(-1, states[0].size(1), -1)] if "logits" in output else []
+    return torch.cat([*logits, *states], dim=-1)
 
 
 def _nearby_position_bias(

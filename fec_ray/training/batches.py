@@ -37,11 +37,14 @@ def batches_from(
     """
     variants = pc.max(table["epoch"]).as_py() + 1
     first_epoch, skipped = divmod(step, count_steps(len(table) // variants, batch_size, 1))
+    by_epoch = np.lexsort((table["row"].to_numpy(), table["epoch"].to_numpy())).reshape(variants, -1)
+    lengths = pc.list_value_length(table["input_ids"]).to_numpy()
     for epoch in range(first_epoch, epochs):
-        examples = table.filter(pc.field("epoch") == epoch % variants).sort_by("row").combine_chunks()
-        lengths = pc.list_value_length(examples["input_ids"]).to_numpy()
-        for indices in plan_epoch(lengths, batch_size, seed, epoch)[skipped if epoch == first_epoch else 0 :]:
-            yield examples.take(indices).to_pylist()
+        places = by_epoch[epoch % variants]
+        batches = plan_epoch(lengths[places], batch_size, seed, epoch)
+        for indices in batches[skipped if epoch == first_epoch else 0 :]:
+            # Slices, as `take` would first copy the whole table.
+            yield [table.slice(place, 1).to_pylist()[0] for place in places[indices]]
 
 
 def _pieces(values: np.ndarray, size: int) -> list[np.ndarray]:

@@ -1,22 +1,28 @@
-"""Teaches an encoder to give, in one pass, the mask and weights that LIME gave."""
+"""Teaches a scorer to give the mask and weights that LIME gave, from one pass of the frozen verifier."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
 
+import numpy as np
 import pyarrow as pa
 import torch
 from torch.nn import functional
 
-from fec_ray.maskers.distilled import predicted_mask, read_pair
+from fec_ray.maskers.distilled import WordReader, predicted_mask, read_pair, squash
 from fec_ray.metrics.masks import mask_overlap
-from fec_ray.models.checkpoints import ROLE_KEY, import_transformers
+from fec_ray.models.checkpoints import ROLE_KEY, find_checkpoint
+from fec_ray.models.torch_encoder import STATE_DEPTHS, TorchEncoder, count_logits
+from fec_ray.models.word_scorer import SIZES_KEY, Reading, WordScorer
 from fec_ray.records import Claim
 from fec_ray.training.objective import Example
-from fec_ray.training.pairs import PAIR_FIELDS, load_pair_tokenizer, pair_example, pair_logits, too_long
-from fec_ray.training.pretrained import load_config, load_pretrained, require_encoder, save_whole, with_lora
+from fec_ray.training.pairs import load_pair_tokenizer, too_long
+from fec_ray.training.pretrained import load_config, require_encoder, save_whole
 from fec_ray.training.settings import TrainingSettings
+
+_WEIGHTS_SHARE_OF_LOSS = 0.5
 
 
 @dataclass(frozen=True)
@@ -24,11 +30,12 @@ class DistillationObjective:
     settings: TrainingSettings
 
     varies_by_epoch: ClassVar[bool] = False
-    # For each word: its place among the pieces, whether LIME masked it, and its weight.
+    # The encoder reads a claim once, however many epochs there are. A label says if LIME masked a word.
     schema: ClassVar[pa.Schema] = pa.schema(
         [
-            *PAIR_FIELDS,
-            ("places", pa.list_(pa.int32())),
+            ("input_ids", pa.list_(pa.int32())),
+            ("states", pa.large_binary()),
+            ("logits", pa.list_(pa.float32())),
             ("labels", pa.list_(pa.bool_())),
             ("weights", pa.list_(pa.float32())),
         ]
@@ -46,40 +53,58 @@ class DistillationObjective:
         return too_long(claim, self.settings.model)
 
     def encode(self, claim: Claim, epoch: int) -> Example:
-        pair, places = read_pair(claim, load_pair_tokenizer(self.settings.model))
-        labels = [index in (claim.given_mask or ()) for index in range(len(places))]
-        return pair_example(pair) | {"places": places, "labels": labels, "weights": claim.given_weights}
+        pair, _ = read_pair(claim, load_pair_tokenizer(self.settings.model))
+        states, logits = _read(claim, self.settings.model)
+        return {
+            "input_ids": pair.ids,
+            "states": states.tobytes(),
+            "logits": logits.tolist(),
+            "labels": [index in (claim.given_mask or ()) for index in range(len(states))],
+            "weights": squash(claim.given_weights or ()),
+        }
 
     def load_model(self) -> torch.nn.Module:
-        config = load_config(self.settings.model)
-        config.id2label, config.label2id = {0: "masked", 1: "weight"}, {"masked": 0, "weight": 1}
-        setattr(config, ROLE_KEY, "distill")
-        model_class = import_transformers().AutoModelForTokenClassification
-        model = load_pretrained(model_class, self.settings.model, config)
-        return with_lora(model, "TOKEN_CLS") if self.settings.lora else model
+        name = self.settings.model
+        return WordScorer(
+            len(STATE_DEPTHS) * load_config(name).hidden_size, count_logits(find_checkpoint(name))
+        )
 
     def loss(self, model: torch.nn.Module, examples: Sequence[Example]) -> torch.Tensor:
-        logits, weights = torch.cat(self._outputs(model, examples)).T
+        logits, weights = torch.cat(model([_stored_reading(example) for example in examples])).T
         masked, wanted = (
             logits.new_tensor([value for example in examples for value in example[name]])
             for name in ("labels", "weights")
         )
         of_mask = functional.binary_cross_entropy_with_logits(logits, masked, reduction="sum")
-        return of_mask + functional.smooth_l1_loss(weights, wanted, reduction="sum", beta=0.5)
+        return of_mask + _WEIGHTS_SHARE_OF_LOSS * functional.mse_loss(weights, wanted, reduction="sum")
 
     def validation(self, claims: Sequence[Claim], *, held_out: bool) -> tuple[str, list[Claim]]:
         return "overlap_with_lime", [claim for claim in claims if self.skip_reason(claim) is None]
 
     def score(self, model: torch.nn.Module, claims: Sequence[Claim]) -> list[float]:
-        outputs = self._outputs(model, [self.encode(claim, 0) for claim in claims])
+        outputs = model([_read(claim, self.settings.model) for claim in claims])
         return [
             100 * mask_overlap(predicted_mask(words[:, 0].cpu().numpy()), claim.given_mask or ())
             for claim, words in zip(claims, outputs, strict=True)
         ]
 
-    def save(self, model: torch.nn.Module, folder: Path) -> None:
-        save_whole(model, self.settings, folder)
+    def save(self, model: Any, folder: Path) -> None:
+        """With a copy of the encoder: the scorer is worthless beside any other revision of it."""
+        encoder = TorchEncoder(find_checkpoint(self.settings.model), "states").model
+        encoder.config.update({ROLE_KEY: "distill-scorer", SIZES_KEY: model.sizes})
+        save_whole(encoder, self.settings, folder)
+        model.save(folder)
 
-    def _outputs(self, model: torch.nn.Module, examples: Sequence[Example]) -> list[torch.Tensor]:
-        logits = pair_logits(model, examples, self.settings.model).float()
-        return [row[example["places"]] for row, example in zip(logits, examples, strict=True)]
+
+_load_reader = cache(WordReader)
+
+
+# Held-out claims are scored after every epoch.
+@lru_cache(maxsize=1_024)
+def _read(claim: Claim, model: str) -> Reading:
+    return _load_reader(model).read([claim])[0]
+
+
+def _stored_reading(example: Example) -> Reading:
+    states = np.frombuffer(example["states"], np.float16).reshape(len(example["labels"]), -1)
+    return Reading(states, np.array(example["logits"], np.float32))

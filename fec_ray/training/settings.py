@@ -19,7 +19,7 @@ class TrainingSettings:
     # Drawing its random numbers is slow on a CPU, and a run of an epoch or two does not overfit.
     dropout: bool = False
     seed: int = 0
-    # False for the recurrent networks, which take only a vocabulary or embeddings from `model`.
+    # False for the networks that take only a vocabulary, embeddings or frozen states from `model`.
     pretrained: bool = True
 
     def __post_init__(self) -> None:
@@ -33,6 +33,6 @@ VERIFIER = TrainingSettings("google-bert/bert-base-uncased", epochs=1, learning_
 POINTER = TrainingSettings("google-t5/t5-small", epochs=5, learning_rate=1e-3, pretrained=False)
 NEUTRALITY_MASKER = TrainingSettings(ENCODER, epochs=2, learning_rate=4e-4, batch_size=32, pretrained=False)
 # The model that LIME explains knows already which words matter to it.
-DISTILLED_MASKER = TrainingSettings(MASKING_VERIFIER, epochs=2, learning_rate=1e-4)
+DISTILLED_MASKER = TrainingSettings(MASKING_VERIFIER, 6, learning_rate=1e-3, dropout=True, pretrained=False)
 TITLES = TrainingSettings("google-t5/t5-small", epochs=1, learning_rate=4e-4, batch_size=32)
 CLOZE_MODEL = TrainingSettings(ClozeSettings.language_model, epochs=2, learning_rate=3e-5, batch_size=32)

@@ -3,8 +3,11 @@
 import json
 from itertools import product
 
+import torch
+
 from fec_ray.models.checkpoints import import_transformers
 from fec_ray.records import Claim, Passage
+from fec_ray.training.learner import Learner
 
 PEOPLE = ["Ada", "Bea", "Cal", "Dov", "Eli", "Fay", "Gus", "Hal", "Ivo", "Joy", "Kit", "Lev"]
 TOWNS = ["Oslo", "Lima", "Rome", "Bern"]
@@ -36,7 +39,7 @@ def make_t5(folder):
     return _save(transformers.T5ForConditionalGeneration, config, tokenizer, folder)
 
 
-def make_bert(folder, labels=None, favoured=None):
+def make_bert(folder, labels=None, favoured=None, layers=1, spread=0.02):
     """With `labels` a classifier, which always answers with the `favoured` one if that is given."""
     transformers = import_transformers()
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", ":", *PEOPLE, *TOWNS, *_OTHER_WORDS]
@@ -45,7 +48,8 @@ def make_bert(folder, labels=None, favoured=None):
     config = transformers.BertConfig(
         vocab_size=len(words),
         hidden_size=32,
-        num_hidden_layers=1,
+        num_hidden_layers=layers,
+        initializer_range=spread,
         num_attention_heads=4,
         intermediate_size=64,
     )
@@ -88,3 +92,16 @@ def write_claims(path, claims):
     ]
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
+
+
+def learn(objective, claims, folder):
+    """Gives the mean score before and after."""
+    settings = objective.settings
+    learner = Learner(objective, settings, settings.epochs, torch.device("cpu"))
+    before = learner.total_score(claims)
+    for epoch in range(settings.epochs):
+        learner.learn([objective.encode(claim, epoch) for claim in claims])
+    folder.mkdir(exist_ok=True)
+    after = learner.total_score(claims)
+    objective.save(learner.model, folder)
+    return before / len(claims), after / len(claims)

@@ -38,10 +38,17 @@ def test_unusable_input_is_refused(tiny_t5, tiny_bert, tmp_path, claims, argumen
     assert not (tmp_path / "out").exists()
 
 
-def test_only_lime_is_distilled(tmp_path):
-    Manifest(kind="run", settings={"masker": "masked-lm"}, complete=True).write(Location.of(tmp_path))
+@pytest.mark.parametrize(
+    "data", ["runs/masks", "runs", "runs/*", "runs/masks/part-000000.parquet", "a.jsonl"]
+)
+def test_only_lime_is_distilled(tmp_path, data):
+    for folder in ("runs/masks", "a.jsonl.run"):
+        manifest = Manifest(kind="run", settings={"masker": "masked-lm"}, complete=True)
+        manifest.write(Location.of(tmp_path / folder))
+    for file in ("runs/masks/part-000000.parquet", "a.jsonl"):
+        (tmp_path / file).touch()
     with pytest.raises(InputError, match="made with --masker masked-lm"):
-        fec("train", "masker", tmp_path, "--out", tmp_path / "out")
+        fec("train", "masker", tmp_path / data, "--out", tmp_path / "out")
 
 
 def test_the_base_model_is_never_overwritten(tiny_t5, claims_file):

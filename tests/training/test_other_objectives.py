@@ -3,19 +3,16 @@
 from dataclasses import replace
 
 import pytest
-import torch
-from helpers.tiny_training import PEOPLE, TOWNS, birthplace_claims
+from helpers.tiny_training import PEOPLE, TOWNS, birthplace_claims, learn
 
 from fec_ray import Pipeline
 from fec_ray.distributed.train.corpus_source import CorpusSource
 from fec_ray.errors import InputError
-from fec_ray.maskers import approximates_lime, load_masker
+from fec_ray.maskers import load_masker
 from fec_ray.models.masked_lm import MaskedLanguageModel
 from fec_ray.records import Claim, Passage, Reject
 from fec_ray.settings import MaskSettings
-from fec_ray.training.distillation import DistillationObjective
 from fec_ray.training.language_model import LanguageModelObjective
-from fec_ray.training.learner import Learner
 from fec_ray.training.neutrality import ClassifierObjective, NeutralityObjective
 from fec_ray.training.pointer import PointerObjective
 from fec_ray.training.settings import TrainingSettings
@@ -23,19 +20,6 @@ from fec_ray.training.titles import TitleObjective
 
 CLAIMS = birthplace_claims()
 TRUE = [claim for claim in CLAIMS if claim.label == "SUPPORTS"]
-
-
-def learn(objective, claims, folder):
-    """Gives the mean score before and after."""
-    settings = objective.settings
-    learner = Learner(objective, settings, settings.epochs, torch.device("cpu"))
-    before = learner.total_score(claims)
-    for epoch in range(settings.epochs):
-        learner.learn([objective.encode(claim, epoch) for claim in claims])
-    folder.mkdir(exist_ok=True)
-    after = learner.total_score(claims)
-    objective.save(learner.model, folder)
-    return before / len(claims), after / len(claims)
 
 
 def test_the_pointer_network_learns_to_copy_from_the_evidence(tiny_t5, tmp_path):
@@ -63,20 +47,6 @@ def test_the_neutrality_masker_learns_to_make_claims_neutral(tiny_bert, tmp_path
     assert bare.mask == ()
     with pytest.raises(InputError, match="not a masker"):
         load_masker(MaskSettings(str(tmp_path / "classifier")))
-
-
-def test_a_distilled_masker_gives_the_masks_and_weights_that_it_was_shown(tiny_bert, tmp_path):
-    shown = [replace(c, given_mask=(0, 4), given_weights=(0.5, 0, 0, -1, 2)) for c in CLAIMS[:16]]
-    objective = DistillationObjective(TrainingSettings(tiny_bert, 80, 1e-2))
-    assert "no LIME weights" in objective.skip_reason(CLAIMS[0])
-    before, after = learn(objective, shown, tmp_path)
-    assert before < after == 100
-    masker = load_masker(MaskSettings(str(tmp_path)))
-    masked, odd, bare = masker.mask([shown[3], replace(shown[0], text="[SEP] 東京 x"), Claim("Ada lives.")])
-    assert masked.mask == (0, 4)
-    assert masked.weights == pytest.approx(shown[3].given_weights, abs=0.3)
-    assert (len(odd.weights), bare.mask) == (3, ())
-    assert approximates_lime(str(tmp_path)) and not approximates_lime("lime")
 
 
 def test_a_title_generator_learns_titles(tiny_t5, tmp_path):

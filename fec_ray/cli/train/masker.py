@@ -1,5 +1,8 @@
 """fec train masker."""
 
+import logging
+import re
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import typer
@@ -7,6 +10,8 @@ import typer
 from fec_ray.cli.train.flags import ClaimFlags, train_and_summarise, training_command
 from fec_ray.errors import InputError
 from fec_ray.training.settings import DISTILLED_MASKER, NEUTRALITY_MASKER
+
+logger = logging.getLogger(__name__)
 
 
 @training_command
@@ -26,8 +31,10 @@ def masker(
     if objective == "distill":
         if flags.index:
             raise InputError("distill learns from the evidence that LIME read, so it takes no --index")
-        _refuse_other_maskers(flags.data)
-        run = flags.run(DISTILLED_MASKER)
+        defaults = replace(DISTILLED_MASKER, model=_explained_verifier(flags.data))
+        if flags.lora:
+            logger.warning("distill leaves --model frozen, so --lora changes nothing")
+        run = replace(flags, lora=False).run(defaults)
         return train_and_summarise(run, DistillationObjective(run.settings))
     run = flags.run(NEUTRALITY_MASKER, three_way=True)
     require_labels(run.claims, list(Label), "the masker learns against a classifier of all three labels")
@@ -35,12 +42,20 @@ def masker(
     return train_and_summarise(run, NeutralityObjective(run.settings, classifier), ClassifierMaker())
 
 
-def _refuse_other_maskers(data: str) -> None:
-    """Others give weights too, and a model of those would be passed off as one of LIME."""
+def _explained_verifier(data: str) -> str:
+    """The verifier that the runs in `data` name, if they name one. Runs of other maskers are refused."""
+    from fec_ray.formats.claims import claim_files
     from fec_ray.formats.manifest import read_manifest
     from fec_ray.formats.runs import RunPaths
     from fec_ray.formats.storage import Location
 
-    manifest = read_manifest(RunPaths(Location.of(data)).folder)
-    if manifest and (name := manifest.settings.get("masker")) not in (None, "lime", "lime-stock"):
-        raise InputError(f"distill learns LIME's masks, and {data} was made with --masker {name}")
+    outputs = {re.sub(r"/part-\d+\.parquet$", "", str(file)) for file in claim_files(data)}
+    verifiers = set()
+    for output in sorted(outputs):
+        manifest = read_manifest(RunPaths(Location.of(output)).folder)
+        settings = manifest.settings if manifest else {}
+        # Others give weights too, and a model of those would be passed off as one of LIME.
+        if (name := settings.get("masker")) not in (None, "lime", "lime-stock"):
+            raise InputError(f"distill learns LIME's masks, and {output} was made with --masker {name}")
+        verifiers |= {settings["verifier"]} if name else set()
+    return verifiers.pop() if len(verifiers) == 1 else DISTILLED_MASKER.model

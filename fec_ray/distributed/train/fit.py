@@ -33,7 +33,7 @@ from fec_ray.training.settings import TrainingSettings
 
 logger = logging.getLogger(__name__)
 
-_CLAIMS_A_BLOCK = 4_096
+_CLAIMS_A_BLOCK = 512
 _RESTARTS = 3
 # glibc hands large tensors back to the kernel when they are freed, and every step then faults them in again.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_ARENA_MAX": "1"}
