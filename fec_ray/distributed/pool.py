@@ -28,14 +28,18 @@ _OUTCOMES = pa.schema(
 )
 
 
+def keep_to_one_core(*, uses_gpu: bool) -> None:
+    """Hold an actor to what it reserved, whatever the driver's environment says."""
+    if not uses_gpu:
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+    os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+
+
 class ShardActor:
     def __init__(
         self, make_worker: Callable[[], ShardWorker], uses_gpu: bool, folder: Location | None
     ) -> None:
-        if not uses_gpu:
-            os.environ["CUDA_VISIBLE_DEVICES"] = ""
-        # Each actor holds one core, whatever the driver's environment says.
-        os.environ.update(OMP_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+        keep_to_one_core(uses_gpu=uses_gpu)
         self._make_worker = make_worker
         self._folder = folder
         self._worker: ShardWorker | None = None

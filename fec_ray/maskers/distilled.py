@@ -1,6 +1,6 @@
 """An approximation of LIME: one pass of its verifier a claim, and a scorer that learnt from its masks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from tokenizers import Encoding
@@ -18,6 +18,8 @@ from fec_ray.verifier.premise import read_premise
 
 # Most weights are small, and their signs decide the mask. So large ones are learnt on a logarithmic scale.
 _SMALL_WEIGHT = 0.2
+# The states of all of a claim's tokens take a megabyte or two.
+_CLAIMS_AT_ONCE = 32
 
 
 class DistilledMasker:
@@ -26,7 +28,7 @@ class DistilledMasker:
         self._reader = WordReader(settings.masker)
 
     def mask(self, claims: Sequence[Claim]) -> list[MaskedClaim]:
-        readings = iter(self._reader.read([claim for claim in claims if claim.has_evidence]))
+        readings = self._reader.read([claim for claim in claims if claim.has_evidence])
         return [
             self._mask(claim, next(readings)) if claim.has_evidence else MaskedClaim(claim)
             for claim in claims
@@ -59,16 +61,14 @@ class WordReader:
         checkpoint = find_checkpoint(name)
         self._encoder, self._logits = Encoder(checkpoint, "states"), count_logits(checkpoint)
 
-    def read(self, claims: Sequence[Claim]) -> list[Reading]:
-        pairs = [read_pair(claim, self._encoder.tokenizer) for claim in claims]
-        outputs = self._encoder.run_encoded([[pair] for pair, _ in pairs])
-        return [
-            Reading(
-                np.stack([tokens[word, self._logits :].mean(axis=0) for word in pieces]).astype(np.float16),
-                tokens[0, : self._logits].copy(),
-            )
-            for (_, pieces), (tokens,) in zip(pairs, outputs, strict=True)
-        ]
+    def read(self, claims: Sequence[Claim]) -> Iterator[Reading]:
+        for start in range(0, len(claims), _CLAIMS_AT_ONCE):
+            batch = claims[start : start + _CLAIMS_AT_ONCE]
+            pairs = [read_pair(claim, self._encoder.tokenizer) for claim in batch]
+            outputs = self._encoder.run_encoded([[pair] for pair, _ in pairs])
+            for (_, pieces), (tokens,) in zip(pairs, outputs, strict=True):
+                states = [tokens[word, self._logits :].mean(axis=0) for word in pieces]
+                yield Reading(np.array(states, np.float16), tokens[0, : self._logits].copy())
 
 
 def read_pair(claim: Claim, tokenizer: EncoderTokenizer) -> tuple[Encoding, list[list[int]]]:

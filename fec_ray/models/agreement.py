@@ -31,6 +31,11 @@ def probe_inputs(tokenizer: EncoderTokenizer) -> Inputs:
     return tokenizer.pad(tokenizer.encode(pairs))
 
 
-def agrees(outputs: np.ndarray, reference: np.ndarray, tolerance: float = _TOLERANCE) -> bool:
+def agrees(
+    outputs: np.ndarray, reference: np.ndarray, tolerance: float = _TOLERANCE, *, logits: int = 0
+) -> bool:
+    """Where each token's output starts with `logits`, those must agree too: among states they are lost."""
+    if logits and not agrees(outputs[:, 0, :logits], reference[:, 0, :logits], tolerance):
+        return False
     error = np.sqrt(np.mean((outputs - reference) ** 2))
     return bool(error <= tolerance * np.sqrt(reference.var(axis=0).mean()))

@@ -73,7 +73,7 @@ class Encoder:
         full = TorchEncoder(checkpoint, head).cuda()
         if not exact:
             half, probes = TorchEncoder(checkpoint, head).cuda().half(), probe_inputs(self.tokenizer)
-            if agrees(half.run(probes), full.run(probes)):
+            if agrees(half.run(probes), full.run(probes), logits=full.leading_logits):
                 return Runtime("cuda fp16", half.run, on_gpu=True)
         return Runtime("cuda fp32", full.run, on_gpu=True)
 

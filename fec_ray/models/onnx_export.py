@@ -27,13 +27,13 @@ def export_checked(
     """Leave int8.onnx or fp32.onnx in `folder`, or nothing if the model only runs in torch."""
     inputs = probe_inputs(tokenizer)
     encoder = TorchEncoder(checkpoint, head, attention="eager")
-    reference = encoder.run(inputs)
+    reference, logits = encoder.run(inputs), encoder.leading_logits
     full, small = folder / "fp32.onnx", folder / "int8.onnx"
     try:
         encoder.skip_unread_work()
         _export(encoder, tokenizer.pad(tokenizer.encode([("Two texts", "of"), ("unequal", "")])), full)
         del encoder
-        if allow_int8 and _quantise(full, small, inputs, reference):
+        if allow_int8 and _quantise(full, small, inputs, reference, logits):
             full.unlink()
         elif not agrees(OnnxEncoder(full).run(inputs), reference, _ROUNDING_ONLY):
             raise ValueError("the export gives other results")
@@ -64,11 +64,11 @@ def _export(encoder: TorchEncoder, example: Inputs, path: Path) -> None:
     traced.unlink()
 
 
-def _quantise(source: Path, target: Path, inputs: Inputs, reference: np.ndarray) -> bool:
+def _quantise(source: Path, target: Path, inputs: Inputs, reference: np.ndarray, logits: int) -> bool:
     model = onnx.load(source)
     quantise_products(model)
     onnx.save(model, target)
-    if agrees(OnnxEncoder(target).run(inputs), reference):
+    if agrees(OnnxEncoder(target).run(inputs), reference, logits=logits):
         return True
     target.unlink()
     return False

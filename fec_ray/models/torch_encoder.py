@@ -29,7 +29,8 @@ class TorchEncoder(torch.nn.Module):
         super().__init__()
         # AutoModel would build DPR's question encoder from the passage encoder's files, too.
         name = checkpoint.config()["architectures"][0] if head == "dpr" else _CLASSES.get(head, "AutoModel")
-        if head == "states" and count_logits(checkpoint):
+        self.leading_logits = count_logits(checkpoint) if head == "states" else 0
+        if self.leading_logits:
             name = _CLASSES["logits"]
         self.model = load_weights(getattr(import_transformers(), name), checkpoint, attention)
         self.head = head

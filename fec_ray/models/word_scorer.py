@@ -60,11 +60,11 @@ class WordScorer(nn.Module):
 
     @classmethod
     def load(cls, checkpoint: Checkpoint) -> "WordScorer":
-        scorer = cls(**checkpoint.config()[SIZES_KEY])
         try:
+            scorer = cls(**checkpoint.config()[SIZES_KEY])
             load_model(scorer, checkpoint.folder / _WEIGHTS)
-        except (SafetensorError, RuntimeError, FileNotFoundError) as error:
-            raise InputError(f"{_WEIGHTS} in {checkpoint.name} is missing or damaged") from error
+        except (SafetensorError, RuntimeError, FileNotFoundError, KeyError) as error:
+            raise InputError(f"the scorer in {checkpoint.name} is missing or damaged") from error
         return scorer.eval().requires_grad_(False)
 
 

@@ -46,6 +46,8 @@ class DistillationObjective:
 
     def check(self) -> None:
         require_encoder(self.settings.model, "a masker")
+        # Damaged weights would otherwise surface in a Ray Data actor.
+        TorchEncoder(find_checkpoint(self.settings.model), "states")
 
     def skip_reason(self, claim: Claim) -> str | None:
         if claim.given_mask is None or claim.given_weights is None:
@@ -70,7 +72,7 @@ class DistillationObjective:
         )
 
     def loss(self, model: torch.nn.Module, examples: Sequence[Example]) -> torch.Tensor:
-        logits, weights = torch.cat(model([_stored_reading(example) for example in examples])).T
+        logits, weights = torch.cat(model([_stored_reading(example) for example in examples])).float().T
         masked, wanted = (
             logits.new_tensor([value for example in examples for value in example[name]])
             for name in ("labels", "weights")
@@ -84,7 +86,7 @@ class DistillationObjective:
     def score(self, model: torch.nn.Module, claims: Sequence[Claim]) -> list[float]:
         outputs = model([_read(claim, self.settings.model) for claim in claims])
         return [
-            100 * mask_overlap(predicted_mask(words[:, 0].cpu().numpy()), claim.given_mask or ())
+            100 * mask_overlap(predicted_mask(words[:, 0].float().cpu().numpy()), claim.given_mask or ())
             for claim, words in zip(claims, outputs, strict=True)
         ]
 
@@ -102,7 +104,7 @@ _load_reader = cache(WordReader)
 # Held-out claims are scored after every epoch.
 @lru_cache(maxsize=1_024)
 def _read(claim: Claim, model: str) -> Reading:
-    return _load_reader(model).read([claim])[0]
+    return next(_load_reader(model).read([claim]))
 
 
 def _stored_reading(example: Example) -> Reading:

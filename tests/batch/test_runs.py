@@ -126,3 +126,11 @@ def test_any_split_gives_the_same_rows_and_accounts_for_all(tmp_path_factory, te
     for shard in other:
         account.add(shard)
     assert account.rows_in == len(texts)
+
+
+def test_a_long_stretch_of_rejects_is_split_over_shards(tmp_path, monkeypatch):
+    monkeypatch.setattr(staging, "_MOST_REJECTS", 4)
+    claims, folder = tmp_path / "claims.jsonl", ShardFolder(Location.of(tmp_path / "shards"))
+    claims.write_text('{"claim": "Owls hunt."}\n' + '{"claim": "?"}\n' * 10)
+    sizes = staging.stage_input(staging.ClaimSource(str(claims)), folder, needs_evidence=False)
+    assert [len(shard.rejects) for shard in folder.read(len(sizes))] == [0, 4, 4, 2]

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from fec_ray.errors import InputError
 from fec_ray.models import onnx_export
+from fec_ray.models.agreement import agrees
 from fec_ray.models.checkpoints import find_checkpoint, import_transformers
 from fec_ray.models.encoder import Encoder, Runtime
 from fec_ray.models.int8 import quantise_weight
@@ -102,3 +103,9 @@ def test_a_missing_model_gets_a_plain_message(tmp_path, monkeypatch):
         find_checkpoint(str(tmp_path / "missing"))
     with pytest.raises(InputError, match="no config"):
         find_checkpoint(str(tmp_path))
+
+
+def test_wrong_logits_are_not_lost_among_states():
+    reference = np.random.default_rng(0).standard_normal((12, 5, 3_000))
+    outputs = np.concatenate([-reference[..., :3], reference[..., 3:]], axis=-1)
+    assert agrees(outputs, reference) and not agrees(outputs, reference, logits=3)

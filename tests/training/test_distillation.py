@@ -8,12 +8,18 @@ import torch
 from helpers.commands import fec
 from helpers.tiny_training import TOWNS, birthplace_claims, learn, make_bert
 
+from fec_ray.cli.train.lime_runs import explained_verifier
+from fec_ray.distributed.batch.staging import ClaimSource
 from fec_ray.errors import InputError
 from fec_ray.formats.claims import read_claims
+from fec_ray.formats.manifest import Manifest, fingerprint_files
+from fec_ray.formats.rows import mask_row
+from fec_ray.formats.storage import Location
 from fec_ray.maskers import approximates_lime, load_masker
-from fec_ray.maskers.distilled import WordReader
-from fec_ray.models.checkpoints import import_transformers
-from fec_ray.records import Claim, Passage
+from fec_ray.maskers.distilled import WordReader, predicted_mask
+from fec_ray.models.checkpoints import import_transformers, model_revisions
+from fec_ray.models.word_scorer import Reading, WordScorer
+from fec_ray.records import Claim, MaskedClaim, Passage
 from fec_ray.settings import MaskSettings
 from fec_ray.training.distillation import DistillationObjective
 from fec_ray.training.settings import DISTILLED_MASKER
@@ -68,17 +74,73 @@ def test_a_word_is_read_as_its_pieces_mean_in_layers_two_to_five_of_six(tmp_path
     assert reading.logits == pytest.approx(output.logits[0].numpy(), abs=0.03)
 
 
-def test_a_stored_token_classifier_opens(tiny_bert, tmp_path):
-    transformers = import_transformers()
+def test_the_verdict_decides_between_masks_of_the_same_words():
+    torch.manual_seed(0)
+    words, scorer = np.ones((2, 8), np.float16), WordScorer(8, 3).eval()
+    readings = [Reading(words, np.array(logits, np.float32)) for logits in ([3, 0, 0], [0, 0, 3])]
+    alone, beside_a_longer = (
+        scorer(readings),
+        scorer([*readings, Reading(np.tile(words, (4, 1)), np.ones(3))]),
+    )
+    assert not torch.allclose(*alone, atol=0.01)
+    assert torch.allclose(alone[1], beside_a_longer[1], atol=1e-5)
+
+
+def test_a_stored_token_classifier_opens_and_its_command_finds_it_finished(tiny_bert, tmp_path):
+    transformers, folder = import_transformers(), tmp_path / "masker"
     model = transformers.AutoModelForTokenClassification.from_pretrained(tiny_bert, num_labels=2)
     model.config.fec_role = "distill"
-    model.classifier.weight.data.zero_()
-    model.classifier.bias.data = torch.tensor([5, 0.25])
-    model.save_pretrained(tmp_path)
-    transformers.AutoTokenizer.from_pretrained(tiny_bert).save_pretrained(tmp_path)
-    masked, bare = load_masker(MaskSettings(str(tmp_path))).mask([CLAIMS[0], Claim("Ada lives.")])
-    assert (masked.mask, masked.weights, bare.mask) == ((0, 1, 2, 3, 4), (0.25,) * 5, ())
-    assert approximates_lime(str(tmp_path))
+    model.classifier.weight.data.normal_(generator=torch.Generator().manual_seed(0))
+    model.save_pretrained(folder)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_bert)
+    tokenizer.save_pretrained(folder)
+    tokens = model(**tokenizer("Bea lives.", "Ada in_Rome, Lima", return_tensors="pt")).logits[0].detach()
+
+    claims = [Claim("Ada in_Rome, Lima", (Passage("Bea lives."),)), Claim("Ada lives.")]
+    masked, bare = load_masker(MaskSettings(str(folder))).mask(claims)
+    assert masked.weights == pytest.approx(tokens[[5, 6, 10], 1].tolist(), abs=0.2)
+    assert (masked.mask, bare.mask) == (predicted_mask(tokens[[5, 6, 10], 0].numpy()), ())
+    assert approximates_lime(str(folder))
+
+    data = tmp_path / "masks.jsonl"
+    data.write_text(
+        "".join(json.dumps(mask_row(MaskedClaim(c, (0,), (1, 0, 0, 0, 0)))) + "\n" for c in CLAIMS)
+    )
+    learning = {"model": tiny_bert, "epochs": 2, "learning_rate": 1e-4, "batch_size": 16, "seed": 0}
+    flags = {"objective": "distill", "lora": False, "dropout": False, "pretrained": True}
+    best = {"step": 6, "metric": "overlap_with_lime", "value": 50.0}
+    Manifest(
+        kind="model",
+        settings=learning | flags | ClaimSource(str(data)).settings,
+        models=model_revisions([tiny_bert]),
+        inputs={"claims": fingerprint_files([Location.of(data)])},
+        details={"best": best, "training_claims": 40, "held_out": 8, "rejects": 0, "skipped": {}},
+        complete=True,
+    ).write(Location.of(folder))
+    assert "Kept step 6" in fec("train", "masker", data, "--model", tiny_bert, "--out", folder).stdout
+
+
+def test_the_masker_reads_limes_verifier_only_if_that_is_as_it_was(tmp_path, caplog):
+    one, other = (make_bert(tmp_path / str(layers), NLI_LABELS, layers=layers) for layers in (1, 2))
+    of_one, of_other = (
+        Manifest(kind="run", settings={"verifier": name}, models=model_revisions([name]))
+        for name in (one, other)
+    )
+    assert explained_verifier([of_one, of_one], "default") == one
+    assert explained_verifier([], "default") == "default"
+    assert not caplog.records
+    assert explained_verifier([of_one, of_other], "default") == "default"
+    make_bert(one, NLI_LABELS, favoured=0)
+    shutil.rmtree(other)
+    assert explained_verifier([of_one], "default") == explained_verifier([of_other], "default") == "default"
+    assert caplog.text.count("Choose with --model") == 3
+
+
+def test_damaged_weights_are_refused_before_training(claims_file, tmp_path):
+    base = make_bert(tmp_path / "base")
+    (tmp_path / "base/model.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="cannot load"):
+        fec("train", "masker", claims_file, "--model", base, "--out", tmp_path / "out")
 
 
 def test_from_a_lime_run_to_approximate_masks(shared_ray, claims_file, tmp_path, monkeypatch):

@@ -1,15 +1,17 @@
 """fec train masker."""
 
 import logging
-import re
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from fec_ray.cli.train.flags import ClaimFlags, train_and_summarise, training_command
 from fec_ray.errors import InputError
-from fec_ray.training.settings import DISTILLED_MASKER, NEUTRALITY_MASKER
+from fec_ray.training.settings import DISTILLED_MASKER, FINE_TUNED_MASKER, NEUTRALITY_MASKER
+
+if TYPE_CHECKING:
+    from fec_ray.distributed.train.runs import TrainingRun
 
 logger = logging.getLogger(__name__)
 
@@ -29,12 +31,7 @@ def masker(
     from fec_ray.training.neutrality import NeutralityObjective
 
     if objective == "distill":
-        if flags.index:
-            raise InputError("distill learns from the evidence that LIME read, so it takes no --index")
-        defaults = replace(DISTILLED_MASKER, model=_explained_verifier(flags.data))
-        if flags.lora:
-            logger.warning("distill leaves --model frozen, so --lora changes nothing")
-        run = replace(flags, lora=False).run(defaults)
+        run = _distillation_run(flags)
         return train_and_summarise(run, DistillationObjective(run.settings))
     run = flags.run(NEUTRALITY_MASKER, three_way=True)
     require_labels(run.claims, list(Label), "the masker learns against a classifier of all three labels")
@@ -42,20 +39,19 @@ def masker(
     return train_and_summarise(run, NeutralityObjective(run.settings, classifier), ClassifierMaker())
 
 
-def _explained_verifier(data: str) -> str:
-    """The verifier that the runs in `data` name, if they name one. Runs of other maskers are refused."""
-    from fec_ray.formats.claims import claim_files
+def _distillation_run(flags: ClaimFlags) -> "TrainingRun":
+    from fec_ray.cli.train.lime_runs import explained_verifier, lime_runs
     from fec_ray.formats.manifest import read_manifest
-    from fec_ray.formats.runs import RunPaths
     from fec_ray.formats.storage import Location
 
-    outputs = {re.sub(r"/part-\d+\.parquet$", "", str(file)) for file in claim_files(data)}
-    verifiers = set()
-    for output in sorted(outputs):
-        manifest = read_manifest(RunPaths(Location.of(output)).folder)
-        settings = manifest.settings if manifest else {}
-        # Others give weights too, and a model of those would be passed off as one of LIME.
-        if (name := settings.get("masker")) not in (None, "lime", "lime-stock"):
-            raise InputError(f"distill learns LIME's masks, and {output} was made with --masker {name}")
-        verifiers |= {settings["verifier"]} if name else set()
-    return verifiers.pop() if len(verifiers) == 1 else DISTILLED_MASKER.model
+    if flags.index:
+        raise InputError("distill learns from the evidence that LIME read, so it takes no --index")
+    runs = lime_runs(flags.data)
+    stored = None if flags.overwrite else read_manifest(Location.of(flags.out))
+    if stored and stored.complete and stored.settings.get("pretrained"):
+        # The command that made a fine-tuned masker must still find it finished.
+        return flags.run(FINE_TUNED_MASKER)
+    if flags.lora:
+        logger.warning("distill leaves --model frozen, so --lora changes nothing")
+    model = flags.model or explained_verifier(runs, DISTILLED_MASKER.model)
+    return replace(flags, model=model, lora=False).run(DISTILLED_MASKER)

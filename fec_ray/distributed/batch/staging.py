@@ -21,6 +21,8 @@ _POINTER_ADVICE = (
     "the evidence is a FEVER pointer. Use --index to retrieve evidence, or --index with --gold to look it up"
 )
 _MOST_ROWS = 256
+# Rejects go in a Parquet footer, whose size is limited.
+_MOST_REJECTS = 10_000
 _MOST_CHARACTERS = 4_000_000
 
 
@@ -97,7 +99,8 @@ def _shards(source: ClaimSource, needs_evidence: bool) -> Iterator[Shard]:
         else:
             shard.rows.append(claim_row(row) | staged_fields(row))
             characters += len(row.text) + sum(len(passage.text) for passage in row.evidence)
-        if len(shard.rows) >= min(_MOST_ROWS, 1 + number // 3) or characters > _MOST_CHARACTERS:
+        is_full = len(shard.rows) >= min(_MOST_ROWS, 1 + number // 3) or len(shard.rejects) >= _MOST_REJECTS
+        if is_full or characters > _MOST_CHARACTERS:
             yield shard
             shard, number, characters = Shard(), number + 1, 0
     if len(shard):

@@ -4,12 +4,11 @@ import logging
 import signal
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-import pyarrow as pa
 import ray
 import ray.train
 from ray.train.torch import TorchTrainer
@@ -17,13 +16,11 @@ from ray.util.queue import Queue
 
 from fec_ray.distributed.pool import quiet_ray_data
 from fec_ray.distributed.progress import show_progress
+from fec_ray.distributed.train.encoding import encode_claims
 from fec_ray.distributed.train.loop import EXAMPLES, SCORE, Course, train_on_worker
 from fec_ray.distributed.train.workers import plan_workers, torch_config
 from fec_ray.errors import FecError
-from fec_ray.formats.rows import claim_from_row, claim_row
-from fec_ray.formats.runs import STAGED_SCHEMA, staged_fields
 from fec_ray.formats.storage import Location
-from fec_ray.records import Claim
 from fec_ray.settings import Pool
 from fec_ray.training.folder import CHECKPOINTS
 from fec_ray.training.learner import initial_model, restore_weights
@@ -33,7 +30,6 @@ from fec_ray.training.settings import TrainingSettings
 
 logger = logging.getLogger(__name__)
 
-_CLAIMS_A_BLOCK = 512
 _RESTARTS = 3
 # glibc hands large tensors back to the kernel when they are freed, and every step then faults them in again.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_ARENA_MAX": "1"}
@@ -50,8 +46,7 @@ def fit(
     quiet_ray_data()
     logging.getLogger("ray.train").setLevel(logging.CRITICAL)
     scaling = plan_workers(pool, course.settings)
-    # Materialised, as the workers may leave Ray Data no core.
-    examples = _encode(split.train, course).materialize()
+    examples = encode_claims(split.train, course, pool)
     environment = {"OMP_NUM_THREADS": str(scaling.resources_per_worker["CPU"])}
     if not scaling.use_gpu:
         environment |= {"CUDA_VISIBLE_DEVICES": "", **_KEEP_FREED_MEMORY}
@@ -81,29 +76,6 @@ def fit(
     # Of equal scores Ray keeps the latest.
     chosen = max(position.validation, key=lambda entry: (entry["value"], entry["step"]))
     return {"history": position.history, "validation": position.validation, "best": chosen}
-
-
-def _encode(claims: Sequence[Claim], course: Course) -> ray.data.Dataset:
-    blocks = [
-        pa.Table.from_pylist(
-            [claim_row(claim) | staged_fields(claim) for claim in claims[start : start + _CLAIMS_A_BLOCK]],
-            STAGED_SCHEMA,
-        )
-        for start in range(0, len(claims), _CLAIMS_A_BLOCK)
-    ]
-    objective = course.objective
-    epochs = range(course.settings.epochs if objective.varies_by_epoch else 1)
-    schema = pa.schema([*objective.schema, ("row", pa.int64()), ("epoch", pa.int64())])
-
-    def encode_block(block: pa.Table) -> pa.Table:
-        examples = [
-            objective.encode(claim, epoch) | {"row": claim.row, "epoch": epoch}
-            for claim in map(claim_from_row, block.to_pylist())
-            for epoch in epochs
-        ]
-        return pa.Table.from_pylist(examples, schema)
-
-    return ray.data.from_blocks(blocks).map_batches(encode_block, batch_size=None, batch_format="pyarrow")
 
 
 def _run(trainer: TorchTrainer) -> ray.train.Result:

@@ -1,0 +1,54 @@
+"""Turns claims into an objective's examples with Ray Data."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+import ray
+
+from fec_ray.distributed.capacity import fit_pool
+from fec_ray.distributed.pool import keep_to_one_core
+from fec_ray.distributed.train.loop import Course
+from fec_ray.formats.rows import claim_from_row, claim_row
+from fec_ray.formats.runs import STAGED_SCHEMA, staged_fields
+from fec_ray.records import Claim
+from fec_ray.settings import Pool
+from fec_ray.training.objective import Objective
+
+_CLAIMS_A_BLOCK = 512
+
+
+class BlockEncoder:
+    def __init__(self, objective: Objective, epochs: int) -> None:
+        keep_to_one_core(uses_gpu=False)
+        self._objective, self._epochs = objective, range(epochs if objective.varies_by_epoch else 1)
+
+    def __call__(self, block: pa.Table) -> pa.Table:
+        examples = [
+            self._objective.encode(claim, epoch) | {"row": claim.row, "epoch": epoch}
+            for claim in map(claim_from_row, block.to_pylist())
+            for epoch in self._epochs
+        ]
+        schema = pa.schema([*self._objective.schema, ("row", pa.int64()), ("epoch", pa.int64())])
+        return pa.Table.from_pylist(examples, schema)
+
+
+def encode_claims(claims: Sequence[Claim], course: Course, pool: Pool) -> ray.data.Dataset:
+    """An objective may run a model to encode, so this takes a pool of CPU actors that fits the memory."""
+    blocks = [
+        pa.Table.from_pylist(
+            [claim_row(claim) | staged_fields(claim) for claim in claims[start : start + _CLAIMS_A_BLOCK]],
+            STAGED_SCHEMA,
+        )
+        for start in range(0, len(claims), _CLAIMS_A_BLOCK)
+    ]
+    actors = min(fit_pool(Pool() if pool.gpus_per_worker else pool).minimum, len(blocks))
+    examples = ray.data.from_blocks(blocks).map_batches(
+        BlockEncoder,
+        fn_constructor_args=(course.objective, course.settings.epochs),
+        batch_size=None,
+        batch_format="pyarrow",
+        compute=ray.data.ActorPoolStrategy(size=actors, max_tasks_in_flight_per_actor=2),
+        num_cpus=1,
+    )
+    # Materialised, as the training workers may leave Ray Data no core.
+    return examples.materialize()
