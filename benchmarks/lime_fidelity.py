@@ -105,6 +105,7 @@ def main() -> None:
         references.append(converged_mask(words, logits))
         stock.append([mask_of(explain(words, logits, seed)) for seed in range(arguments.seeds)])
     masks = {"stock LIME": stock, "`lime`": masks_of("lime", claims, arguments.seeds)}
+    masks["`lime-rough`"] = masks_of("lime-rough", claims, arguments.seeds)
     masks |= {Path(folder).name: masks_of(folder, claims, seeds=1) for folder in arguments.distilled}
     masks["every word"] = [[tuple(range(len(find_words(claim.text))))] for claim in claims]
 

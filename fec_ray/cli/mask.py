@@ -15,7 +15,8 @@ def mask(
     masker: Annotated[
         str,
         typer.Option(
-            help="lime, lime-stock, heuristic, random, masked-lm, a trained folder or module:Class."
+            help="lime, lime-rough, lime-stock, heuristic, random, masked-lm, a trained folder "
+            "or module:Class."
         ),
     ] = MaskSettings.masker,
     verifier: options.Verifier = MaskSettings.verifier,

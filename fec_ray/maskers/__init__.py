@@ -11,6 +11,7 @@ from fec_ray.settings import LANGUAGE_MODEL, MaskSettings
 
 MASKERS = {
     "lime": "fec_ray.maskers.lime:LimeMasker",
+    "lime-rough": "fec_ray.maskers.lime:RoughLimeMasker",
     "lime-stock": "fec_ray.maskers.stock_lime:StockLimeMasker",
     "heuristic": "fec_ray.maskers.heuristic:HeuristicMasker",
     "random": "fec_ray.maskers.random:RandomMasker",

@@ -15,6 +15,7 @@ from fec_ray.verifier.classifier import shared_verifier
 
 class LimeMasker:
     uses_verifier = True
+    rough = False
 
     def __init__(self, settings: MaskSettings) -> None:
         self.verifier = shared_verifier(settings.verifier)
@@ -25,18 +26,23 @@ class LimeMasker:
         # Shuffling the words keeps a plan's small errors from favouring any position.
         orders = [claim_generator(probe.claim, self._seed).permutation(len(probe.words)) for probe in probes]
         questions = [
-            probe.question(plan_for(len(order)).scored[:, order])
+            probe.question(plan_for(len(order), self.rough).scored[:, order])
             if probe.premise.text
             else (probe.premise, [])
             for probe, order in zip(probes, orders, strict=True)
         ]
         return [
-            _explain(probe, order, logits) if len(logits) else MaskedClaim(probe.claim)
+            self._explain(probe, order, logits) if len(logits) else MaskedClaim(probe.claim)
             for probe, order, logits in zip(probes, orders, self.verifier.logits(questions), strict=True)
         ]
 
+    def _explain(self, probe: Probe, order: np.ndarray, logits: np.ndarray) -> MaskedClaim:
+        plan = plan_for(len(order), self.rough)
+        of_predicted_class = logits[:, logits[0].argmax()].astype(np.float64)
+        return probe.masked(fit_words(plan.subsets[:, order], plan.infer(of_predicted_class), plan.weights))
 
-def _explain(probe: Probe, order: np.ndarray, logits: np.ndarray) -> MaskedClaim:
-    plan = plan_for(len(order))
-    of_predicted_class = logits[:, logits[0].argmax()].astype(np.float64)
-    return probe.masked(fit_words(plan.subsets[:, order], plan.infer(of_predicted_class), plan.weights))
+
+class RoughLimeMasker(LimeMasker):
+    """A third of the passes. A distilled masker averages the errors out over three times the claims."""
+
+    rough = True

@@ -35,7 +35,7 @@ class Plan:
 
 
 @lru_cache(maxsize=64)
-def plan_for(words: int) -> Plan:
+def plan_for(words: int, rough: bool = False) -> Plan:
     generator = np.random.default_rng(words)
     if words <= _LONGEST_ENUMERATED:
         subsets = all_subsets(words)
@@ -43,7 +43,11 @@ def plan_for(words: int) -> Plan:
     else:
         subsets, weights = _sample(words, generator)
         passes = min(7 * words, _MOST_PASSES)
-    if words <= _LONGEST_EXACT:
+    if rough:
+        passes = min(2 * words + 2, _MOST_PASSES)
+    elif words <= _LONGEST_EXACT:
+        passes = len(subsets)
+    if passes >= len(subsets):
         return Plan(subsets, weights, subsets, np.eye(len(subsets)))
     covariance = _covariance(subsets)
     picks = _choose(subsets, weights, covariance, passes, generator)

@@ -71,6 +71,34 @@ def test_the_plan_is_as_faithful_as_stock_lime(words):
     assert mean(ours) >= mean(stock) - 0.02
 
 
+@pytest.mark.parametrize("words", [1, 2, 3, 6, 9, 13, 300])
+def test_a_rough_plan_scores_two_subsets_a_word_and_two_more(words):
+    scored = plan_for(words, rough=True).scored
+    assert scored[0].all()
+    assert len(np.unique(scored, axis=0)) == len(scored) == min(2**words, 2 * words + 2, 160)
+
+
+@pytest.mark.parametrize("words", [5, 8, 13])
+def test_a_rough_plan_finds_the_weights_if_not_their_last_digits(words):
+    plan, everything, found, wanted = plan_for(words, rough=True), all_subsets(words), [], []
+    for seed in range(25):
+        verifier = made_up_verifier(words, seed)
+        converged = fit_words(everything, verifier(everything)[:, 0], converged_weights(everything))
+        rough = fit_words(plan.subsets, plan.infer(verifier(plan.scored)[:, 0]), plan.weights)
+        found += [rough.get(word, 0) for word in range(words)]
+        wanted += [converged.get(word, 0) for word in range(words)]
+    assert np.corrcoef(found, wanted)[0, 1] > 0.9
+
+
+def test_the_rough_masker_asks_less_and_finds_the_wrong_word(monkeypatch):
+    masker, asked = load_masker(MaskSettings("lime-rough")), []
+    logits = masker.verifier.logits
+    monkeypatch.setattr(masker.verifier, "logits", lambda batch: asked.extend(batch[0][1]) or logits(batch))
+    (masked,) = masker.mask([Claim("Zürich lies on the Danube.", (Passage("Zürich lies on the Limmat."),))])
+    assert len(asked) == 12
+    assert masked.words[np.argmax(masked.weights)].text == "Danube"
+
+
 def test_both_find_the_wrong_word_with_a_real_verifier():
     claim = Claim("“Zürich” lies on the Danube.", (Passage("Zürich lies on the Limmat."),))
     (ours,), (stock,) = (load_masker(MaskSettings(name)).mask([claim]) for name in ("lime", "lime-stock"))

@@ -146,7 +146,8 @@ def test_damaged_weights_are_refused_before_training(claims_file, tmp_path):
 def test_from_a_lime_run_to_approximate_masks(shared_ray, claims_file, tmp_path, monkeypatch):
     monkeypatch.setenv("RAY_TRAIN_HEALTH_CHECK_INTERVAL_S", "0.2")
     verifier, masker = make_bert(tmp_path / "verifier", NLI_LABELS), tmp_path / "masker"
-    fec("mask", claims_file, "--verifier", verifier, "--out", tmp_path / "runs/lime", "--workers", 1)
+    teacher = ("--masker", "lime-rough", "--verifier", verifier)
+    fec("mask", claims_file, *teacher, "--out", tmp_path / "runs/lime", "--workers", 1)
     fec("train", "masker", tmp_path / "runs", "--out", masker, "--epochs", 2, "--lora")
     assert json.loads((masker / "_manifest.json").read_bytes())["settings"]["model"] == verifier
 

@@ -23,7 +23,7 @@ def lime_runs(data: str) -> list[Manifest]:
     for output in sorted({_SHARD.sub("", str(file)) for file in claim_files(data)}):
         run = read_manifest(RunPaths(Location.of(output)).folder)
         if run and (name := run.settings.get("masker")):
-            if name not in ("lime", "lime-stock"):
+            if name not in ("lime", "lime-rough", "lime-stock"):
                 raise InputError(f"distill learns LIME's masks, and {output} was made with --masker {name}")
             runs.append(run)
     return runs
