@@ -34,7 +34,7 @@ class WordScorer(nn.Module):
     def __init__(self, states: int, logits: int, width: int = 96, layers: int = 2) -> None:
         super().__init__()
         self.sizes = {"states": states, "logits": logits, "width": width, "layers": layers}
-        self.narrow = nn.Sequential(nn.Dropout(0.3), nn.Linear(states, width))
+        self.narrow = nn.Sequential(nn.Dropout(0.5), nn.Linear(states, width))
         self.by_verdict = nn.Linear(2 * logits + 1, 2 * width)
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(width, 4, 2 * width, 0.1, "gelu", batch_first=True, norm_first=True)

@@ -33,7 +33,7 @@ VERIFIER = TrainingSettings("google-bert/bert-base-uncased", epochs=1, learning_
 POINTER = TrainingSettings("google-t5/t5-small", epochs=5, learning_rate=1e-3, pretrained=False)
 NEUTRALITY_MASKER = TrainingSettings(ENCODER, epochs=2, learning_rate=4e-4, batch_size=32, pretrained=False)
 # The model that LIME explains knows already which words matter to it.
-DISTILLED_MASKER = TrainingSettings(MASKING_VERIFIER, 6, learning_rate=1e-3, dropout=True, pretrained=False)
+DISTILLED_MASKER = TrainingSettings(MASKING_VERIFIER, 10, learning_rate=1e-3, dropout=True, pretrained=False)
 # The defaults that a stored masker with a token classifier was made under.
 FINE_TUNED_MASKER = TrainingSettings(MASKING_VERIFIER, epochs=2, learning_rate=1e-4)
 TITLES = TrainingSettings("google-t5/t5-small", epochs=1, learning_rate=4e-4, batch_size=32)
