@@ -11,6 +11,7 @@ import numpy as np
 from fec_ray.cases import Case, Context
 from fec_ray.evidence.windows import join_windows, write_passages
 from fec_ray.models.tokenization import EncoderTokenizer, Inputs
+from fec_ray.text.quantities import in_units_of
 
 # Of one statement's window, and of what one pass reads of its statements' windows together.
 WINDOW_WORDS = 200
@@ -107,7 +108,7 @@ def _read(run: Sequence[Case], parts: Sequence[_Part], tokenizer: EncoderTokeniz
     text, origins = _write_text(run, parts, tokenizer)
     context = _write_context(cases[0].context, tokenizer)
     room = tokenizer.max_tokens - _SEPARATORS - tokenizer.count(text) - tokenizer.count(context)
-    source = _write_source(cases, room, tokenizer)
+    source = _write_source(cases, text, room, tokenizer)
     # The context goes with the source, so that the NLI head judges the statements alone.
     premise = f"{source} {context}".rstrip()
     encoding = tokenizer.encode_with_offsets((premise, text))
@@ -167,12 +168,12 @@ def _write_context(context: Context, tokenizer: EncoderTokenizer) -> str:
     return " ".join(filter(None, [question and f"Question: {question}", answer and f"So far: {answer}"]))
 
 
-def _write_source(cases: Sequence[Case], room: int, tokenizer: EncoderTokenizer) -> str:
+def _write_source(cases: Sequence[Case], text: str, room: int, tokenizer: EncoderTokenizer) -> str:
     """As much of the windows as there is room for. The least relevant passages go first."""
     windows, words = [case.evidence for case in cases], _PASS_WORDS
     while True:
         passages = join_windows(windows, words) or [next(window[0] for window in windows if window)]
-        source = tokenizer.disarmed(write_passages(passages))
+        source = tokenizer.disarmed(in_units_of(text, write_passages(passages)))
         size = tokenizer.count(source)
         if size <= room or len(passages) == 1 or words <= 1:
             return tokenizer.cut(source, room)
@@ -196,7 +197,7 @@ def _mark_source(source: str, text: str) -> list[Mark]:
 
 def _mark_text(text: str, cases: Sequence[Case]) -> list[Mark]:
     """A mark for each character. Words are looked for in the whole windows, of which a pass may show less."""
-    passages = [_keys(passage.titled_text) for case in cases for passage in case.evidence]
+    passages = [_keys(in_units_of(text, each.titled_text)) for case in cases for each in case.evidence]
     in_source = {key for keys in passages for key in keys}
     pairs = {pair for keys in passages for pair in pairwise(keys)}
     in_question = set(_keys(cases[0].context.question))
