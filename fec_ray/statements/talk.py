@@ -83,6 +83,10 @@ _PRESENTS = _pattern(
     r"""(?:here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)|let's|let me|I'll|I will
     |(?:.{1,150}, )?follow these|these are)\b"""
 )
+_ANNOUNCES = _pattern(
+    rf"""(?:here(?:'s| is)|below is) (?:an?|the|my|your) (?:(?:brief|short|quick|concise|detailed) )?
+    (?:summary|overview|answer|breakdown)(?: of {_SOURCES})?(?: (?:with)?in \d+ words)?[.!]?"""
+)
 _POINTS_AHEAD = _pattern(
     r"""(?:, \w+ (?:these|the following)(?: \w+){0,2}|, as (?:this|the)(?: \w+){1,2} shows)\Z
     |,? (?:as follows|as (?:shown|listed|described) below|including|such as|namely|for example
@@ -107,6 +111,8 @@ def kind_of_talk(sentence: str) -> SkipReason | None:
         return SkipReason.PLEASANTRY
     if _REFUSAL.match(sentence):
         return SkipReason.REFUSAL
+    if _ANNOUNCES.fullmatch(sentence):
+        return SkipReason.LEAD_IN
     label, colon, _ = sentence.partition(": ")
     return SkipReason.CITATION if colon and names_references(label) else None
 

@@ -9,6 +9,8 @@ import sentencex
 _MISSED_BREAK = re.compile(
     r"\b(?<![.])(?!(?:vs|cf|Mrs?|Ms|Dr|St|feat)\.)[A-Za-z]{1,4}\.( +)"
     r"(?=(?:It|Its|The|He|She|They|Their|This|These|There|We|You|Your) [a-z\d]|(?:Its|The|Their|Your) )"
+    # A metric symbol takes no stop of its own.
+    r"|\d ?(?:[kcm]?m|[km]?g|ml)\.( +)(?=[A-Z][a-z])"
 )
 _AUTHORS = re.compile(r" et al\.(?: ?[\[(]\w{1,6}[\])])?\Z")
 
@@ -34,8 +36,9 @@ def _library_spans(text: str) -> Iterator[tuple[int, int]]:
 
 def _at_missed_breaks(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for missed in _MISSED_BREAK.finditer(text, start, end):
-        yield start, missed.start(1)
-        start = missed.end(1)
+        gap = missed.span(missed.lastindex or 0)
+        yield start, gap[0]
+        start = gap[1]
     yield start, end
 
 
