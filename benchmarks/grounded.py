@@ -1,6 +1,7 @@
 """Draws rows of generated text to train, calibrate and test a span verifier on, and prints its scores by set.
 
     python benchmarks/grounded.py training ROUND SYNTHETIC --rows 1000 --out mix.jsonl
+    python benchmarks/grounded.py repairs SYNTHETIC --out repairs.jsonl
     python benchmarks/grounded.py validation --out validation.jsonl
     python benchmarks/grounded.py calibration --texts 50 --out calibration.jsonl
     python benchmarks/grounded.py measure --verifier spans --texts 100 [--edit]
@@ -47,6 +48,19 @@ TRAINING_SHARES = {
     "fever": 90,
     "fool-me-twice": 30,
     "fever-symmetric": 30,
+}
+# For the corrector: how many faithful rows of a set, and how many others.
+REPAIRS = {
+    "defacto": (110, 696),
+    "summedits": (130, 362),
+    "ragtruth-qa": (90, 0),
+    "synthetic-record": (30, 150),
+    "synthetic-summary": (30, 140),
+    "synthetic-table": (20, 100),
+    "synthetic-sections": (20, 100),
+    "synthetic-lists": (10, 70),
+    "synthetic-prose": (10, 70),
+    "pairs": (60, 450),
 }
 VALIDATED = ("ragtruth-qa", "defacto", "factcg")
 
@@ -119,6 +133,21 @@ def training(turn: int, synthetic: Path, count: int) -> Iterator[Row]:
             yield from islice(cycle(side), start, start + round(count * share / 2_000))
 
 
+def repairs(synthetic: Path) -> Iterator[Row]:
+    """Synthetic rows that only invent something have nothing to repair, so they are left out."""
+    rows = data("grounded/train")
+    rows += [row for row in read(synthetic) if row["faithful"] or any(each["fix"] for each in row["errors"])]
+    rows += [
+        {"id": row["id"], "set": "pairs", "group": row["gold_evidence"][0][0]}
+        | {"text": row["mutated"], "reference": row["original"], "evidence": row["gold_evidence"]}
+        | {"faithful": row["mutated"] == row["original"]}
+        for row in data("pairs/train")
+    ]
+    for name, counts in REPAIRS.items():
+        for side, count in zip(by_label(rows, name), counts, strict=True):
+            yield from side[:count]
+
+
 def write(rows: Iterable[Row], path: Path) -> Path:
     path.write_text("".join(json.dumps(row) + "\n" for row in rows))
     return path
@@ -170,13 +199,15 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.set_defaults(edit=False)
     commands = parser.add_subparsers(dest="command", required=True)
-    for name in ("training", "validation", "calibration", "measure", "claims"):
+    for name in ("training", "repairs", "validation", "calibration", "measure", "claims"):
         command = commands.add_parser(name)
         command.add_argument("--out", type=Path, required=name not in ("measure", "claims"))
         if name == "training":
             command.add_argument("round", type=int, help="Which thousand rows to start at, from 1.")
             command.add_argument("synthetic", type=Path, help="The output of fec synthesize.")
             command.add_argument("--rows", type=int, default=1_000)
+        elif name == "repairs":
+            command.add_argument("synthetic", type=Path, help="The output of fec synthesize.")
         elif name == "claims":
             command.add_argument("--claims", type=int, default=500)
         else:
@@ -198,6 +229,8 @@ def main() -> None:
     options = parse()
     if options.command == "training":
         write(training(options.round, options.synthetic, options.rows), options.out)
+    elif options.command == "repairs":
+        write(repairs(options.synthetic), options.out)
     elif options.command == "validation":
         write(
             draw(list(filter(is_validating, data("grounded/train"))), VALIDATED, options.texts), options.out

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fec_ray.correctors import Corrector, Rewrite
 from fec_ray.correctors.fill import FillCorrector
-from fec_ray.correctors.prompts import FORMAT_KEY, InputFormat, render_prompt
+from fec_ray.correctors.prompts import FORMAT_KEY, NO_FIX, InputFormat, render_prompt
 from fec_ray.models.checkpoints import Checkpoint
 from fec_ray.models.generation import Seq2Seq
 from fec_ray.models.seq2seq import load_seq2seq
@@ -35,4 +35,10 @@ class RewriteCorrector:
         # A token is hardly ever less than two characters, so the answer is not cut short.
         lengths = [len(spell(claim.claim.text)) // 2 + 24 for claim in masked]
         answers = self._model.generate(prompts, self._beams, lengths)
-        return [[Rewrite(*generation) for generation in generations] for (generations,) in answers]
+        return [
+            [
+                Rewrite(spell(claim.claim.text) if text == NO_FIX else text, score)
+                for text, score in generations
+            ]
+            for claim, (generations,) in zip(masked, answers, strict=True)
+        ]

@@ -80,11 +80,15 @@ class Fault:
         )
 
     def as_asked(self, mask: tuple[int, ...]) -> MaskedClaim:
-        evidence = tuple(
-            Passage(f"{passage.lead_in} {passage.plain_text}".lstrip(), passage.scope)
-            for passage in in_source_order(self.passages)
-        )
+        evidence: list[Passage] = []
+        for passage in in_source_order(self.passages):
+            is_said = any(passage.lead_in in each.text for each in evidence if each.title == passage.scope)
+            lead_in = "" if is_said else passage.lead_in
+            evidence.append(Passage(f"{lead_in} {passage.plain_text}".lstrip(), passage.scope))
         claim = replace(
-            self.claim or Claim(""), text=self.text, evidence=evidence, question=self.case.context.question
+            self.claim or Claim(""),
+            text=self.text,
+            evidence=tuple(evidence),
+            question=self.case.context.question,
         )
         return MaskedClaim(claim, mask, findings=self.findings)

@@ -29,7 +29,10 @@ class CorrectorObjective(Seq2SeqObjective):
     def check(self) -> None:
         super().check()
         name = self.settings.model
-        if self.input_format is InputFormat.MASKED and "<extra_id_0>" not in load_tokenizer(name).get_vocab():
+        if (
+            self.input_format is not InputFormat.PLAIN
+            and "<extra_id_0>" not in load_tokenizer(name).get_vocab()
+        ):
             raise InputError(f"masks are written as T5's <extra_id_N> tokens, which {name} lacks")
 
     def texts(self, claim: Claim, epoch: int) -> tuple[str, str]:

@@ -23,7 +23,7 @@ def make_t5(folder):
         "▁",
         ".",
         ":",
-        *(f"▁{word}" for word in PEOPLE + TOWNS + _OTHER_WORDS),
+        *(f"▁{word}" for word in [*PEOPLE, *TOWNS, *_OTHER_WORDS, "no", "fix"]),
     ]
     sentinels = [f"<extra_id_{number}>" for number in reversed(range(100))]
     tokenizer = transformers.T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces + sentinels])

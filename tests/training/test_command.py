@@ -22,6 +22,7 @@ NEUTRAL = replace(CLAIMS[0], label="NOT ENOUGH INFO", evidence=())
         (CLAIMS, "verifier --teacher BERT", "goes with --objective one-way"),
         (CLAIMS, "corrector --model T5 --keep-true 0.5", "goes with --objective supervised"),
         (CLAIMS, "corrector --model T5 --verifier BERT", "goes with --objective inject"),
+        (CLAIMS, "corrector --model T5 --objective repair --index DATA", "takes no --index"),
         (CLAIMS, "corrector --model T5 --learning-rate nan", "a number above 0"),
         (CLAIMS, "corrector --model T5 --label MAYBE", "no claim has the label MAYBE"),
         (CLAIMS[1:4], "corrector --model T5", "labelled REFUTES: 3"),

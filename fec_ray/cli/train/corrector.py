@@ -1,5 +1,6 @@
 """fec train corrector."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 import typer
@@ -8,16 +9,17 @@ from fec_ray.cli.signatures import with_flag_groups
 from fec_ray.cli.train.flags import ClaimFlags, train_and_summarise
 from fec_ray.errors import InputError
 from fec_ray.settings import MASKING_VERIFIER
-from fec_ray.training.settings import CORRECTOR, PAPER_CORRECTOR, POINTER
+from fec_ray.training.settings import CORRECTOR, PAPER_CORRECTOR, POINTER, TrainingSettings
 
 
 @with_flag_groups
 def corrector(
     flags: ClaimFlags,
     objective: Annotated[
-        Literal["reconstruct", "supervised", "inject", "pointer"],
+        Literal["reconstruct", "supervised", "repair", "inject", "pointer"],
         typer.Option(
-            help="Rebuild masked claims, learn from reference fixes, learn to undo made-up errors, "
+            help="Rebuild masked claims, learn from reference fixes of claims, learn to repair marked words "
+            "of generated text, learn to undo made-up errors, "
             "or rebuild masked claims with a pointer network."
         ),
     ] = "reconstruct",
@@ -30,11 +32,17 @@ def corrector(
         str | None, typer.Option(help="For inject: the classifier that confirms each made-up error.")
     ] = None,
 ) -> None:
-    """Train a model that rewrites claims. Give the folder to fec correct --corrector."""
+    """Train a model that rewrites claims. Give the folder to fec correct --corrector.
+
+    With --objective repair, --model default goes on from the shipped corrector.
+    """
     if keep_true is not None and objective != "supervised":
         raise InputError("--keep-true goes with --objective supervised")
     if verifier and objective != "inject":
         raise InputError("--verifier goes with --objective inject")
+    if objective == "repair":
+        _train_repair(flags, PAPER_CORRECTOR if preset else CORRECTOR)
+        return
     from fec_ray.distributed.train.preparation import PairMaker, require_labels
     from fec_ray.models.checkpoints import portable_name
     from fec_ray.records import Label
@@ -53,3 +61,17 @@ def corrector(
     else:
         kind = PointerObjective if objective == "pointer" else ReconstructionObjective
         train_and_summarise(run, kind(run.settings, any_label=bool(preset or flags.labels)))
+
+
+def _train_repair(flags: ClaimFlags, defaults: TrainingSettings) -> None:
+    from fec_ray.correctors import ADAPTER
+    from fec_ray.models.checkpoints import adapter_base, find_checkpoint, portable_name
+    from fec_ray.training.repair import RepairObjective
+
+    name = ADAPTER if flags.model == "default" else flags.model
+    start = None
+    if name and (base := adapter_base(find_checkpoint(name))):
+        start = "default" if name == ADAPTER else portable_name(name)
+        flags = replace(flags, model=base, lora=True)
+    run = flags.document_run(defaults, "repair")
+    train_and_summarise(run, RepairObjective(run.settings, start))

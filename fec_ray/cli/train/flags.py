@@ -101,6 +101,15 @@ class ClaimFlags(TrainingFlags):
             self.overwrite,
         )
 
+    def document_run(self, defaults: TrainingSettings, objective: str) -> "TrainingRun":
+        """For an objective whose rows are whole texts with their sources."""
+        if self.index:
+            raise InputError(f"{objective} learns from each row's own sources, so it takes no --index")
+        run = self.run(defaults)
+        read = replace(run.claims.read, documents=True)
+        validation = run.validation and replace(run.validation, read=read)
+        return replace(run, claims=replace(run.claims, read=read), validation=validation)
+
 
 def train_and_summarise(
     run: "TrainingRun", objective: "Objective", maker: "ClaimMaker | None" = None

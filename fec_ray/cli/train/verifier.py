@@ -70,14 +70,7 @@ def _train_one_way(flags: ClaimFlags, teacher: str | None) -> None:
 def _span_run(flags: ClaimFlags) -> "TrainingRun":
     from fec_ray.verifiers.spans import span_folder_name
 
-    if flags.index:
-        raise InputError("spans learns from each row's own sources, so it takes no --index")
     # It is always an adapter, so --lora must not change its learning rate.
-    run = replace(flags, model=flags.model and span_folder_name(flags.model), lora=False).run(SPAN_VERIFIER)
-    read = replace(run.claims.read, documents=True)
-    return replace(
-        run,
-        claims=replace(run.claims, read=read),
-        validation=run.validation and replace(run.validation, read=read),
-        settings=replace(run.settings, lora=True),
-    )
+    flags = replace(flags, model=flags.model and span_folder_name(flags.model), lora=False)
+    run = flags.document_run(SPAN_VERIFIER, "spans")
+    return replace(run, settings=replace(run.settings, lora=True))
