@@ -7,7 +7,9 @@ import platformdirs
 
 from fec_ray.errors import InputError
 
-# LIME asks its verifier dozens of times a claim, so it gets the faster one; the gate gets the more accurate.
+# The adapter that ships with the package, and the gate's default.
+SPAN_VERIFIER_NAME = "spans"
+# LIME asks its verifier dozens of times a claim, so it gets the faster one. The other is the adapter's base.
 MASKING_VERIFIER = "cross-encoder/nli-MiniLM2-L6-H768"
 GATE_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -55,7 +57,7 @@ class CorrectionSettings:
     corrector: str = "default"
     # None: the gate tries masks of its own; without the gate, the heuristic masker is used.
     masker: str | None = None
-    verifier: str = GATE_VERIFIER
+    verifier: str = SPAN_VERIFIER_NAME
     gate: bool = True
     seed: int = 0
     flag_at: float = 0.5

@@ -19,7 +19,14 @@ from fec_ray.maskers import Masker, load_masker, masker_models
 from fec_ray.policy import Policy
 from fec_ray.records import Claim, Correction, Reason
 from fec_ray.retrievers import Retriever, load_retriever
-from fec_ray.settings import FILLER, MASKING_VERIFIER, CorrectionSettings, MaskSettings, RetrievalSettings
+from fec_ray.settings import (
+    FILLER,
+    GATE_VERIFIER,
+    MASKING_VERIFIER,
+    CorrectionSettings,
+    MaskSettings,
+    RetrievalSettings,
+)
 from fec_ray.verifiers.loading import is_classifier, load_verifier, verifier_models
 from fec_ray.verifiers.protocol import Verifier
 
@@ -146,6 +153,6 @@ def _mask_settings(settings: CorrectionSettings) -> MaskSettings | None:
     name = settings.masker or (None if settings.gate else "heuristic")
     if name is None:
         return None
-    # LIME explains a classifier.
-    verifier = settings.verifier if is_classifier(settings.verifier) else MASKING_VERIFIER
-    return MaskSettings(name, verifier, settings.seed)
+    # LIME explains a classifier, so for the default verifier it explains that one's base.
+    verifier = GATE_VERIFIER if settings.verifier == CorrectionSettings.verifier else settings.verifier
+    return MaskSettings(name, verifier if is_classifier(verifier) else MASKING_VERIFIER, settings.seed)

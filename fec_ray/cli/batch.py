@@ -50,3 +50,13 @@ def run_and_summarise(
     print(f"Output: {paths.out}")
     if account.rejects:
         print(f"Rejects: {paths.rejects}")
+
+
+def verifier_begun_with(resumed: str | None) -> str | None:
+    """Where a run has been begun at that output, the verifier that it records."""
+    from fec_ray.formats.runs import RunPaths
+    from fec_ray.storage.location import Location
+    from fec_ray.storage.manifest import read_manifest
+
+    begun = read_manifest(RunPaths(Location.of(resumed)).folder) if resumed else None
+    return begun.settings.get("verifier") if begun else None

@@ -75,17 +75,22 @@ class ResourceFlags:
 @dataclass(frozen=True)
 class CheckingFlags:
     verifier: Annotated[
-        str, typer.Option(help="spans, a span model, an NLI, FEVER or two-label classifier, or module:Class.")
-    ] = CorrectionSettings.verifier
+        str | None,
+        typer.Option(
+            help="spans, the default, another span model, an NLI, FEVER or two-label classifier, "
+            "or module:Class."
+        ),
+    ] = None
     flag_at: Annotated[
         float, typer.Option(min=0, max=1, metavar="P", help="Flag a statement whose risk is at least this.")
     ] = CorrectionSettings.flag_at
 
     def settings(self) -> CorrectionSettings:
         from fec_ray.models.checkpoints import portable_method
-        from fec_ray.verifiers.spans import SHIPPED
 
-        return CorrectionSettings(verifier=portable_method(self.verifier, [SHIPPED]), flag_at=self.flag_at)
+        default = CorrectionSettings.verifier
+        verifier = portable_method(default if self.verifier is None else self.verifier, [default])
+        return CorrectionSettings(verifier=verifier, flag_at=self.flag_at)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from fec_ray.cli import options
-from fec_ray.cli.batch import run_and_summarise
+from fec_ray.cli.batch import run_and_summarise, verifier_begun_with
 from fec_ray.cli.flags import InputFlags, ResourceFlags, SearchFlags
 from fec_ray.cli.signatures import with_flag_groups
 from fec_ray.settings import MaskSettings
@@ -54,14 +54,10 @@ def mask(
 
 def _default_verifier(masker: str, resumed: str | None) -> str:
     """A run begun with the two-way classifier goes on with it. A user's own masker may load it by name."""
-    from fec_ray.formats.runs import RunPaths
     from fec_ray.maskers import LIME_MASKERS
     from fec_ray.models.one_way.folder import SHIPPED
-    from fec_ray.storage.location import Location
-    from fec_ray.storage.manifest import read_manifest
 
-    begun = read_manifest(RunPaths(Location.of(resumed)).folder) if resumed else None
-    if masker not in LIME_MASKERS or (begun and begun.settings.get("verifier") == MaskSettings.verifier):
+    if masker not in LIME_MASKERS or verifier_begun_with(resumed) == MaskSettings.verifier:
         return MaskSettings.verifier
     return SHIPPED
 

@@ -1,11 +1,12 @@
-"""The fewest passages of a window that hold a text's words."""
+"""Which passages of a window hold a text's words."""
 
 from collections.abc import Collection, Sequence
 
-from fec_ray.evidence.terms import terms
+from fec_ray.evidence.terms import is_number, terms
 from fec_ray.records import Passage
 
 _MOST_PASSAGES = 3
+_MOST_RIVALS = 2
 
 
 def cover(text: str, window: Sequence[Passage], among: Collection[int] | None = None) -> tuple[int, ...]:
@@ -31,3 +32,18 @@ def with_antecedents(text: str, window: Sequence[Passage], chosen: Sequence[int]
             quoted.append(sentences.index(antecedent))
         quoted.append(index)
     return tuple(dict.fromkeys(quoted))
+
+
+def rivals(text: str, window: Sequence[Passage], supporting: int) -> list[int]:
+    """Passages of other sources that say something of the same matter."""
+    ours = window[supporting]
+    matter = {term for term in terms(text) if not is_number(term)}.intersection(terms(ours.titled_text))
+    # One word may be the one that they differ in.
+    least = max(len(matter) - 1, 2)
+    return [
+        index
+        for index, other in enumerate(window)
+        if (other.source, other.title) != (ours.source, ours.title)
+        and other.plain_text != ours.plain_text
+        and len(matter.intersection(terms(other.titled_text))) >= least
+    ][:_MOST_RIVALS]

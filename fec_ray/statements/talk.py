@@ -77,7 +77,7 @@ _POINTER = r"""(?i:(?:(?:see|from|in|per|as (?:stated|mentioned) in) )?
         (?:(?:,| and| &|, and) (?:\w+ )?\d+)*
     |[^()\[\]]{1,60}, (?:pp?\.|pages?) ?\d[\d–-]*
     |sources?: [^()\[\]]{1,200}|[\w/-]+\.(?:md|pdf|html?|docx|txt)(?:[,#][^()\[\]]{1,40})?))"""
-CITATION = re.compile(re.sub(r"\n\s*", "", rf" ?[(\[](?:{_CITED}(?:; {_CITED})*|{_POINTER})[)\]]"))
+CITATION = re.compile(re.sub(r"\n\s*", "", rf" ?[(\[] ?(?:{_CITED}(?:; {_CITED})*|{_POINTER}) ?[)\]]"))
 _REFERENCES = _pattern(r"(?:sources?|references?|citations?|bibliography|works cited)(?: used)?")
 _PRESENTS = _pattern(
     r"""(?:here(?:'s| is| are)|below (?:is|are)|the following (?:is|are)|let's|let me|I'll|I will

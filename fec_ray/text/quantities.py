@@ -1,6 +1,7 @@
 """Numbers with their symbols and units, and whether two of them are the same amount."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from fec_ray.text import english
@@ -117,6 +118,20 @@ def find_quantities(text: str) -> list[Quantity]:
             )
         )
     return quantities
+
+
+def with_other_units(text: str, source: str) -> list[Quantity]:
+    """The text's amounts whose number the source gives only with another unit: "4 days" for "4 hours"."""
+    units = defaultdict(set)
+    for theirs in find_quantities(source):
+        units[theirs.value].add((theirs.measure, theirs.size) if theirs.symbol or theirs.unit else None)
+    return [
+        ours
+        for ours in find_quantities(text)
+        if (ours.symbol or ours.unit)
+        and units[ours.value]
+        and units[ours.value].isdisjoint([None, (ours.measure, ours.size)])
+    ]
 
 
 def clock_times(text: str) -> dict[tuple[int, int], int]:

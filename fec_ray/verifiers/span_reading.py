@@ -11,7 +11,7 @@ import numpy as np
 from fec_ray.cases import Case, Context
 from fec_ray.evidence.windows import join_windows, write_passages
 from fec_ray.models.tokenization import EncoderTokenizer, Inputs
-from fec_ray.text.quantities import in_units_of
+from fec_ray.text.quantities import in_units_of, with_other_units
 
 # Of one statement's window, and of what one pass reads of its statements' windows together.
 WINDOW_WORDS = 200
@@ -197,7 +197,8 @@ def _mark_source(source: str, text: str) -> list[Mark]:
 
 def _mark_text(text: str, cases: Sequence[Case]) -> list[Mark]:
     """A mark for each character. Words are looked for in the whole windows, of which a pass may show less."""
-    passages = [_keys(in_units_of(text, each.titled_text)) for case in cases for each in case.evidence]
+    written = [in_units_of(text, each.titled_text) for case in cases for each in case.evidence]
+    passages = list(map(_keys, written))
     in_source = {key for keys in passages for key in keys}
     pairs = {pair for keys in passages for pair in pairwise(keys)}
     in_question = set(_keys(cases[0].context.question))
@@ -218,6 +219,8 @@ def _mark_text(text: str, cases: Sequence[Case]) -> list[Mark]:
         else:
             mark = Mark.NEW_WORD
         marks[word.start() : word.end()] = [mark] * len(word[0])
+    for amount in with_other_units(text, "\n".join(written)):
+        marks[amount.start : amount.end] = [Mark.NEW_NUMBER] * (amount.end - amount.start)
     return marks
 
 

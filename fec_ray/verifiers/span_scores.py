@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from fec_ray.cases import Judgement
 from fec_ray.errors import InputError
 from fec_ray.models.checkpoints import Checkpoint
-from fec_ray.records import Finding, Label, Verdict
+from fec_ray.records import Finding, Label, LabelOdds, Verdict
 from fec_ray.text.words import find_words
 from fec_ray.verifiers.span_reading import Reading
 
@@ -34,9 +34,19 @@ class Scores:
     nli: tuple[float, float] | None
 
     @property
+    def peak(self) -> float:
+        return float(peak_shares(self.wrong) @ self.wrong)
+
+    @property
+    def odds(self) -> LabelOdds:
+        """The NLI head's, before calibration. Where it cannot speak, it has found nothing either way."""
+        wrong, contradicted = map(_sigmoid, self.nli) if self.nli else (1.0, 0.0)
+        return LabelOdds(1 - wrong, wrong * contradicted, wrong * (1 - contradicted))
+
+    @property
     def features(self) -> tuple[float, ...]:
         """What `Calibration.weights` multiply."""
-        peak = float(peak_shares(self.wrong) @ self.wrong)
+        peak = self.peak
         return (peak, 1.0, 0.0, 0.0, 0.0) if self.nli is None else (0.0, 0.0, peak, self.nli[0], 1.0)
 
 

@@ -9,13 +9,15 @@ from fec_ray.errors import InputError
 from fec_ray.models.checkpoints import stored_role
 from fec_ray.models.span_encoder import SpanEncoder
 from fec_ray.models.span_folder import ROLE, SpanFolder
-from fec_ray.records import Label
+from fec_ray.records import Label, LabelOdds
+from fec_ray.settings import SPAN_VERIFIER_NAME
+from fec_ray.verifiers.close_reading import CloseReading
+from fec_ray.verifiers.inquiries import in_step
 from fec_ray.verifiers.labels import output_labels
 from fec_ray.verifiers.span_probes import probe_runs
 from fec_ray.verifiers.span_reading import WINDOW_WORDS, read_run
 from fec_ray.verifiers.span_scores import Calibration, Scores, judge, score_run
 
-SHIPPED = "spans"
 _SHIPPED_FOLDER = Path(__file__).with_name("adapter")
 
 
@@ -37,10 +39,15 @@ class SpanVerifier:
         return cls(encoder, output_labels(folder.base), Calibration.of(folder.checkpoint))
 
     def verify(self, runs: Sequence[Sequence[Case]]) -> list[list[Judgement]]:
-        return [
-            [judge(case.text, own, self.calibration) for case, own in zip(run, scores, strict=True)]
-            for run, scores in zip(runs, self.score(runs), strict=True)
-        ]
+        looks = [CloseReading.of(case) for run in runs for case in run]
+        in_run = [own for scores in self.score(runs) for own in scores]
+        conflicts = in_step([look.disagreement() for look in looks], self._weigh)
+        calibration, closely = self.calibration, self._score_closely(looks, in_run)
+        judgements = (
+            conflict or look.revise(judge(look.case.text, own, calibration), close, calibration)
+            for look, own, close, conflict in zip(looks, in_run, closely, conflicts, strict=True)
+        )
+        return [list(islice(judgements, len(run))) for run in runs]
 
     def score(self, runs: Sequence[Sequence[Case]]) -> list[list[Scores | None]]:
         """The logits before calibration. None stands for a statement with nothing to be read against."""
@@ -51,15 +58,31 @@ class SpanVerifier:
             for run, own in zip(runs, readings, strict=True)
         ]
 
+    def _score_closely(
+        self, looks: Sequence[CloseReading], in_run: Sequence[Scores | None]
+    ) -> list[Scores | None]:
+        # A lone statement with few passages has been read closely already.
+        known = {look.case: own for look, own in zip(looks, in_run, strict=True) if own and own.nli}
+        shown = [look.shown for look in looks]
+        unread = [case for case in dict.fromkeys(shown) if case and case not in known]
+        alone = known | dict(zip(unread, self._score_alone(unread), strict=True))
+        return [alone[case] if case else None for case in shown]
+
+    def _score_alone(self, cases: Sequence[Case]) -> list[Scores | None]:
+        return [scores for (scores,) in self.score([[case] for case in cases])]
+
+    def _weigh(self, cases: Sequence[Case]) -> list[LabelOdds]:
+        return [scores.odds if scores else LabelOdds(0, 0, 1) for scores in self._score_alone(cases)]
+
 
 def span_folder_name(name: str) -> str:
-    return str(_SHIPPED_FOLDER) if name == SHIPPED else name
+    return str(_SHIPPED_FOLDER) if name == SPAN_VERIFIER_NAME else name
 
 
 def is_span_model(name: str) -> bool:
     """Whether `name` is the shipped adapter, or a folder or URI that training wrote. It loads no model."""
     try:
-        return name == SHIPPED or stored_role(name) == ROLE
+        return name == SPAN_VERIFIER_NAME or stored_role(name) == ROLE
     except InputError:
         return False
 

@@ -43,6 +43,7 @@ def test_no_statement_hides_among_the_markup(text):
         ("**Ada** wrote [a note](https://example.org/a_(b)) [1].", ["Ada wrote a note."]),
         ("It is deep (Haddad, 2020; Li et al. 2019) [2, 3].", ["It is deep."]),
         ("It is deep (Passage 2). It is cold (see lakes.md).", ["It is deep.", "It is cold."]),
+        ("It is deep ( passage 3).", ["It is deep."]),
         ("Heat (1995) opened (June, 1996).", ["Heat (1995) opened (June, 1996)."]),
         ("Moreau et al. [2011] counted 45.", ["Moreau et al. [2011] counted 45."]),
         ("The mast is 100 m. It is red.", ["The mast is 100 m.", "It is red."]),

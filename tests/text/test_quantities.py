@@ -1,6 +1,6 @@
 import pytest
 
-from fec_ray.text.quantities import find_quantities, in_units_of
+from fec_ray.text.quantities import find_quantities, in_units_of, with_other_units
 
 
 def test_a_quantity_takes_in_its_symbol_and_unit():
@@ -48,3 +48,18 @@ def test_a_time_of_day_is_also_given_in_the_text_s_spelling(ours, theirs, same):
     assert (
         in_units_of(f"At {ours} we eat", f"At {theirs} we eat") == f"At {theirs}{f' ({ours})' * same} we eat"
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "differs"),
+    [
+        ("4 hours", True),
+        ("$4", True),
+        ("four days", False),
+        ("4 hours, or 4 days", False),
+        ("days: 4", False),
+        ("5 hours", False),
+    ],
+)
+def test_a_number_that_the_source_has_only_in_another_unit(source, differs):
+    assert [each.unit for each in with_other_units("It takes 4 days.", source)] == ["day"] * differs

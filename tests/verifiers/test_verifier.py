@@ -4,10 +4,11 @@ import pytest
 from helpers.tiny_training import make_bert
 
 from fec_ray import Pipeline
+from fec_ray.checking.engine import engine_models
 from fec_ray.errors import ClaimError, InputError
 from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.records import Claim, Label, Passage
-from fec_ray.settings import GATE_VERIFIER, MASKING_VERIFIER
+from fec_ray.settings import GATE_VERIFIER, MASKING_VERIFIER, CorrectionSettings
 from fec_ray.verifiers.classifier import ClassifierVerifier
 from fec_ray.verifiers.labels import output_labels
 from fec_ray.verifiers.spans import SpanVerifier
@@ -78,11 +79,16 @@ def test_a_two_label_classifier_supports_or_does_not(tmp_path):
     assert 0 < strict.risk == lenient.risk < 1
 
 
-def test_the_shipped_span_model_marks_wrong_and_invented_words_in_int8():
+def test_the_default_verifier_marks_wrong_and_invented_words_in_int8():
     source = "The Alder bridge opened in 1932. It carries two railway tracks across the Wend."
     text = "The Alder bridge opened in 1957. It carries two railway tracks. A famous poet lived beneath it."
-    wrong, right, invented = Pipeline(verifier="spans").check_document(text, [source]).sentences
+    wrong, right, invented = Pipeline().check_document(text, [source]).sentences
     assert (wrong.verdict, right.verdict, invented.verdict) == ("contradicted", "supported", "unsupported")
     (found,) = (wrong.claim.text[each.start : each.end] for each in wrong.findings)
     assert "1957" in found and "Alder" not in found
     assert SpanVerifier.from_name("spans").encoder.runtime.name == "onnx int8"
+
+
+def test_behind_the_default_verifier_lime_explains_its_base():
+    models = engine_models(CorrectionSettings(masker="lime", gate=False))
+    assert GATE_VERIFIER in models and MASKING_VERIFIER not in models
