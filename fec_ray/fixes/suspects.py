@@ -1,6 +1,7 @@
 """The masks to try on a refuted claim."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from fec_ray.fixes.fault import Fault
 from fec_ray.text import english
@@ -48,7 +49,11 @@ def _masks(fault: Fault) -> Iterator[list[int]]:
     }
     unseen_mentions = [mention for mention in mentions if unseen.intersection(mention)]
     yield list(fault.mask)
-    yield fault.found_words
+    # A finding often starts a word or two early, and T5 would then rewrite more than is wrong.
+    yield (
+        list(dropwhile(lambda at: words[at] in english.FUNCTION_WORDS, fault.found_words))
+        or fault.found_words
+    )
     # "did not star" becomes "starred", so the verb goes too.
     for index, word in enumerate(words[1:-1], 1):
         if word in ("not", "t") and words[index - 1].removesuffix("n") in english.DO_FORMS:

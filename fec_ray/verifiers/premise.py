@@ -24,10 +24,16 @@ def read_premise(claim: Claim, tokenizer: EncoderTokenizer, most_tokens: int = _
     def count(text: str) -> int:
         return tokenizer.count(tokenizer.as_text(text))
 
-    tokens = count(claim.text)
+    room = room_for_evidence(claim.text, tokenizer)
+    excerpts = focus(claim.text, claim.evidence, min(room, most_tokens), count)
+    return Premise(tokenizer.as_text(join_excerpts(excerpts)), tuple(excerpts))
+
+
+def room_for_evidence(text: str, tokenizer: EncoderTokenizer) -> int:
+    """In tokens. A text that leaves too few is refused."""
+    tokens = tokenizer.count(tokenizer.as_text(text))
     room = tokenizer.max_tokens - _SPARE_TOKENS - tokens
     if room < _LEAST_EVIDENCE_TOKENS:
         limit = tokens + room - _LEAST_EVIDENCE_TOKENS
         raise ClaimError(f"the claim has {tokens} tokens; the verifier takes at most {limit}")
-    excerpts = focus(claim.text, claim.evidence, min(room, most_tokens), count)
-    return Premise(tokenizer.as_text(join_excerpts(excerpts)), tuple(excerpts))
+    return room

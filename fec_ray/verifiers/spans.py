@@ -14,6 +14,7 @@ from fec_ray.settings import SPAN_VERIFIER_NAME
 from fec_ray.verifiers.close_reading import CloseReading
 from fec_ray.verifiers.inquiries import in_step
 from fec_ray.verifiers.labels import output_labels
+from fec_ray.verifiers.premise import room_for_evidence
 from fec_ray.verifiers.span_probes import probe_runs
 from fec_ray.verifiers.span_reading import WINDOW_WORDS, read_run
 from fec_ray.verifiers.span_scores import Calibration, Scores, judge, score_run
@@ -40,6 +41,9 @@ class SpanVerifier:
 
     def verify(self, runs: Sequence[Sequence[Case]]) -> list[list[Judgement]]:
         looks = [CloseReading.of(case) for run in runs for case in run]
+        for look in looks:
+            # It could be read in pieces, but so many tokens in one statement are not language.
+            room_for_evidence(look.case.text, self.encoder.tokenizer)
         in_run = [own for scores in self.score(runs) for own in scores]
         conflicts = in_step([look.disagreement() for look in looks], self._weigh)
         calibration, closely = self.calibration, self._score_closely(looks, in_run)

@@ -11,7 +11,6 @@ from fec_ray.checking import engine
 from fec_ray.errors import FecError
 from fec_ray.formats.outputs import read_rows, run_manifest
 from fec_ray.formats.rows import document_row
-from fec_ray.settings import GATE_VERIFIER
 
 SOURCE = (
     "Pierre Curie was a French physicist. He was born in Paris. "
@@ -92,9 +91,7 @@ def test_checking_agrees_with_correcting_and_loads_no_corrector(pipeline, monkey
     assert (claim.verdict, claim.reason) == ("contradicted", "refuted")
 
 
-def test_a_statement_that_cannot_be_judged_is_marked_and_the_rest_are_judged():
-    # A classifier has a limit in tokens too, which the second statement passes.
-    pipeline = Pipeline(verifier=GATE_VERIFIER)
+def test_a_statement_that_cannot_be_judged_is_marked_and_the_rest_are_judged(pipeline):
     text = f"Owls hunt. {'Owls, ' * 300}hunt. {'Bats ' * 500}fly. Die Eulen jagen in der Nacht."
     results = pipeline.check_document(text, ["Owls hunt."]).sentences
     assert [(result.verdict, result.reason) for result in results] == [
