@@ -8,14 +8,17 @@ from dataclasses import dataclass, replace
 
 from fec_ray.cases import Case, Judgement
 from fec_ray.evidence.cover import cover
+from fec_ray.evidence.windows import write_passages
 from fec_ray.records import Finding, Verdict
 from fec_ray.statements.standalone import standalone
+from fec_ray.text.quantities import in_units_of, with_other_units
 from fec_ray.verifiers.inquiries import Inquiry, conflict, narrowed
 from fec_ray.verifiers.span_scores import Calibration, Scores, judge
 
 # A longer statement rests on more passages than this shows, and would be misjudged.
 _SHORT_WORDS = 16
 _LIKELY = 0.5
+_WRONG_UNIT = 0.8
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class CloseReading:
         """It can only add a contradiction, and only one that both of the model's heads see."""
         if scores is None or scores.peak <= 0 or scores.odds.refutes < _LIKELY:
             return judgement
-        close = judge(self.text, scores, calibration)
+        close = self._with_wrong_units(judge(self.text, scores, calibration))
         if judgement.risk > close.risk and any(f.kind is Verdict.CONTRADICTED for f in judgement.findings):
             return replace(judgement, opposing=self._nearest)
         return Judgement(max(judgement.risk, close.risk), self._placed(close.findings), (), self._nearest)
@@ -56,6 +59,15 @@ class CloseReading:
     @property
     def _nearest(self) -> tuple[int, ...]:
         return tuple(sorted({0, *self.holding}))
+
+    def _with_wrong_units(self, close: Judgement) -> Judgement:
+        """A model that suspects "4 days" beside "4 hours" is seldom sure, as the number is the same."""
+        passages = in_units_of(self.text, write_passages([self.case.evidence[at] for at in self._nearest]))
+        amounts = with_other_units(self.text, passages)
+        if not amounts or close.risk >= _WRONG_UNIT:
+            return close
+        findings = (Finding(each.start, each.end, Verdict.CONTRADICTED, _WRONG_UNIT) for each in amounts)
+        return Judgement(_WRONG_UNIT, tuple(findings))
 
     def _placed(self, findings: Sequence[Finding]) -> tuple[Finding, ...]:
         """In the statement's own text. If only its context was marked, all of the statement is."""

@@ -14,8 +14,8 @@ ITEM = CloseReading.of(Case("Gas stoves", WINDOW, Context(lead_in="You may not b
 PASSED = Judgement(0.1)
 
 
-def suspecting(word, peak=5.0, nli=(5.0, 5.0)):
-    words = find_words(ITEM.text)
+def suspecting(word, peak=5.0, nli=(5.0, 5.0), text=ITEM.text):
+    words = find_words(text)
     wrong = np.array([peak if each.text == word else -9.0 for each in words])
     return Scores(np.array([(each.start, each.end) for each in words]), wrong, np.full(len(words), 5.0), nli)
 
@@ -42,3 +42,14 @@ def test_it_changes_nothing_unless_both_heads_see_a_contradiction(doubt):
 def test_it_never_lowers_a_risk(risk, peak, nli, kind):
     first = Judgement(risk, (Finding(0, 3, Verdict(kind), risk),))
     assert ITEM.revise(first, suspecting("Gas", peak, (nli, 5.0)), Calibration()).risk >= risk
+
+
+@pytest.mark.parametrize(("source", "is_sure"), [("It takes 4 hours.", True), ("It takes 9 days.", False)])
+def test_a_slight_suspicion_is_confirmed_by_a_wrong_unit(source, is_sure):
+    look = CloseReading.of(Case("It takes 4 days.", (Passage(source),)))
+    judgement = look.revise(PASSED, suspecting("4", 0.5, (0.5, 5.0), look.text), Calibration())
+    (finding,) = judgement.findings
+    assert (judgement.risk > 0.7, look.text[finding.start : finding.end]) == (
+        is_sure,
+        "4 days" if is_sure else "4",
+    )
