@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from fec_ray.text import english
@@ -49,6 +50,13 @@ _QUANTITY = re.compile(
     (?P<number>(?:(?<!\S)[-−])?\d{{1,30}}+(?:[.,:]\d{{1,30}}+){{0,9}}|(?:{"|".join(english.CARDINALS)})\b)
     (?:[ -]?(?P<word>%|°[ ]?[CF]\b|km/h|[^\W\d_]+))?""",
     re.VERBOSE | re.IGNORECASE,
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SCALE = "(?:hundred|thousand|million|billion)"
+_SPELLED_TENS = re.compile(
+    rf"""\b(?P<larger>{_SCALE}[ ](?:and[ ])?)?(?P<tens>{"|".join(_TENS)})
+    (?:[ -](?P<ones>{"|".join(english.CARDINALS[1:10])})\b)?+\b(?![ ]{_SCALE})""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _CLOCK = re.compile(
     r"(?<![\w:.])(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?![\d:])|(?= ?[ap]\.?m\b))"
@@ -145,8 +153,9 @@ def clock_times(text: str) -> dict[tuple[int, int], int]:
 
 def in_units_of(text: str, source: str) -> str:
     """The source with "(10 miles)" after "16.1 km", where the text has that. Models cannot convert units."""
-    ours = [quantity for quantity in find_quantities(text) if quantity.unit]
-    notes = []
+    quantities = find_quantities(text)
+    ours = [quantity for quantity in quantities if quantity.unit]
+    notes = list(_in_digits(source, {text[slice(*each.number)] for each in quantities}))
     for theirs in find_quantities(source) if ours else ():
         if same := next((quantity for quantity in ours if quantity.converts(theirs)), None):
             notes.append(Edit(theirs.end, theirs.end, f" ({text[same.start : same.end]})"))
@@ -155,3 +164,12 @@ def in_units_of(text: str, source: str) -> str:
         if spellings.get(minutes, source[start:end]) != source[start:end]:
             notes.append(Edit(end, end, f" ({spellings[minutes]})"))
     return apply_edits(source, sorted(notes, key=lambda note: note.start))
+
+
+def _in_digits(source: str, wanted: Collection[str]) -> Iterator[Edit]:
+    """A "(25)" after "twenty five", which a model would take for another number."""
+    for spelled in _SPELLED_TENS.finditer(source):
+        tens, ones = spelled["tens"].lower(), (spelled["ones"] or "zero").lower()
+        digits = f"{_TENS.index(tens) + 2}{english.CARDINALS.index(ones)}"
+        if digits in wanted and not spelled["larger"]:
+            yield Edit(spelled.end(), spelled.end(), f" ({digits})")
