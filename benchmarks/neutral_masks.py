@@ -3,7 +3,7 @@
     python benchmarks/neutral_masks.py MASKER RUN
 
 MASKER is a folder from `fec train masker --objective neutrality`, and RUN its masks of unseen claims.
-Its own classifier shows whether it learnt its task; the default verifier had no part in that.
+Its own classifier shows whether it learnt its task; the NLI model had no part in that.
 """
 
 import sys
