@@ -26,7 +26,11 @@ from itertools import chain, cycle, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+from fec_ray.text.english import NEGATIONS
 from fec_ray.text.fever import readable_title
+from fec_ray.text.mentions import content_stems
+from fec_ray.text.splice import splice
+from fec_ray.text.words import folded_words
 
 Row = dict[str, Any]
 
@@ -51,16 +55,15 @@ TRAINING_SHARES = {
 }
 # For the corrector: how many faithful rows of a set, and how many others.
 REPAIRS = {
-    "defacto": (110, 696),
-    "summedits": (130, 362),
-    "ragtruth-qa": (90, 0),
-    "synthetic-record": (30, 150),
-    "synthetic-summary": (30, 140),
-    "synthetic-table": (20, 100),
-    "synthetic-sections": (20, 100),
-    "synthetic-lists": (10, 70),
-    "synthetic-prose": (10, 70),
-    "pairs": (60, 450),
+    "defacto": (50, 450),
+    "summedits": (50, 362),
+    "synthetic-record": (10, 110),
+    "synthetic-summary": (10, 60),
+    "synthetic-table": (10, 60),
+    "synthetic-sections": (10, 60),
+    "synthetic-lists": (5, 40),
+    "synthetic-prose": (5, 40),
+    "pairs": (40, 700),
 }
 VALIDATED = ("ragtruth-qa", "defacto", "factcg")
 
@@ -123,6 +126,21 @@ def is_validating(row: Row) -> bool:
     return row["set"] in VALIDATED and place(row["group"], "validation") < 0.02
 
 
+def with_kinds(row: Row) -> Row:
+    """An error of no kind is contradicted if its reference fix has other words there, and else unsupported."""
+    if not row.get("reference") or not row.get("errors"):
+        return row
+    edits, known = splice(row["text"], row["reference"]), content_stems(row["text"])
+
+    def kind(error: Row) -> str:
+        own = [edit for edit in edits if edit.start <= error["end"] and error["start"] <= edit.end]
+        changed = " ".join(f"{row['text'][edit.start : edit.end]} {edit.replacement}" for edit in own)
+        gains = any(content_stems(edit.replacement) - known for edit in own)
+        return "contradicted" if gains or NEGATIONS & set(folded_words(changed)) else "unsupported"
+
+    return row | {"errors": [error | {"kind": error["kind"] or kind(error)} for error in row["errors"]]}
+
+
 def training(turn: int, synthetic: Path, count: int) -> Iterator[Row]:
     """Each thousand rows go on where those of the round before stopped. A set that runs out starts again."""
     rows = [row for row in data("grounded/train") if not is_validating(row)]
@@ -130,7 +148,7 @@ def training(turn: int, synthetic: Path, count: int) -> Iterator[Row]:
     for name, share in TRAINING_SHARES.items():
         start = (turn - 1) * share // 2
         for side in by_label(rows, name):
-            yield from islice(cycle(side), start, start + round(count * share / 2_000))
+            yield from map(with_kinds, islice(cycle(side), start, start + round(count * share / 2_000)))
 
 
 def repairs(synthetic: Path) -> Iterator[Row]:

@@ -10,7 +10,8 @@ from fec_ray.evidence.cutting import cut_sources
 from fec_ray.evidence.excerpts import BRIEF_WORDS
 from fec_ray.evidence.windows import Sources
 from fec_ray.fixes.fault import Fault
-from fec_ray.fixes.guards import invents, words_removed
+from fec_ray.fixes.guards import invents, lost_kinds, words_removed
+from fec_ray.fixes.suspects import polarity_edits
 from fec_ray.records import Claim, Finding, MaskedClaim, Verdict
 from fec_ray.statements.splitting import split_document
 from fec_ray.text.mentions import content_stems, find_mentions
@@ -31,7 +32,7 @@ _UNMARKED_SHARE = 0.2
 @dataclass(frozen=True)
 class Lesson:
     statement: Statement
-    # None where the statement is right, or where the reference drops it.
+    # None where the statement is right, or where the reference only drops words.
     fixed: str | None
 
     def as_shown(self, claim: Claim, chance: random.Random) -> tuple[MaskedClaim, str | None]:
@@ -66,12 +67,19 @@ def _repairs(wrong: Sequence[Statement], new: Sequence[str]) -> Iterator[Lesson]
         if not (close := get_close_matches(text, new, 1, _SAME_STATEMENT)):
             yield from [] if new else [Lesson(statement, None)]
         elif _is_small_fix(text, close[0]):
-            yield Lesson(statement, close[0])
+            yield Lesson(statement, None if _only_drops(text, close[0]) else close[0])
 
 
 def _is_small_fix(text: str, fixed: str) -> bool:
     edits, most_removed = splice(text, fixed), _MOST_REMOVED * len(find_words(text))
     return 0 < len(edits) <= _MOST_EDITS and words_removed(text, edits) <= most_removed
+
+
+def _only_drops(text: str, fixed: str) -> bool:
+    """A corrector that learns this drops the names and dates that it should correct."""
+    if any(polarity_edits(text)) != any(polarity_edits(fixed)):
+        return False
+    return content_stems(fixed) < content_stems(text) or lost_kinds(text, fixed) > 0
 
 
 def _false_alarm(fault: Fault, chance: random.Random) -> list[tuple[int, int]]:
