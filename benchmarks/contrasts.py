@@ -29,20 +29,20 @@ FIXED = {"defacto": 170}
 # The faithful twin costs as much to learn from as the error, and faithful rows are plentiful elsewhere.
 TWIN_SHARE = 0.4
 
-_PAIRS = """increase/decrease increases/decreases increasing/decreasing higher/lower high/low rise/fall rose/fell
+_PAIRS = """
+increase/decrease increases/decreases increasing/decreasing higher/lower high/low rise/fall rose/fell
 rising/falling large/small larger/smaller long/short longer/shorter early/late earlier/later strong/weak
 hot/cold warm/cool fast/slow faster/slower quickly/slowly easy/difficult safe/dangerous common/rare
 include/exclude includes/excludes including/excluding add/remove added/removed open/closed opened/closed
 agreed/refused approved/rejected support/oppose supports/opposes supported/opposed win/lose winning/losing
 buy/sell bought/sold improve/worsen improved/worsened reduce/raise reduces/raises reduced/raised
-allow/prevent allows/prevents inside/outside above/below started/ended began/stopped
-guilty/innocent admitted/denied public/private legal/illegal likely/unlikely possible/impossible
-successful/unsuccessful profit/loss growth/decline best/worst better/worse man/woman men/women father/mother
-son/daughter husband/wife brother/sister left/right top/bottom morning/evening many/few
-Monday/Thursday Tuesday/Friday Wednesday/Sunday Saturday/Monday killed/injured"""
-OPPOSITES = {
-    one: other for pair in _PAIRS.split() for one, other in (pair.split("/"), pair.split("/")[::-1])
-}
+allow/prevent allows/prevents inside/outside above/below started/ended began/stopped guilty/innocent
+admitted/denied public/private legal/illegal likely/unlikely possible/impossible successful/unsuccessful
+profit/loss growth/decline best/worst better/worse man/woman men/women father/mother son/daughter
+husband/wife brother/sister left/right top/bottom morning/evening many/few Monday/Thursday Tuesday/Friday
+Wednesday/Sunday Saturday/Monday killed/injured
+"""
+OPPOSITES = {one: other for pair in _PAIRS.split() for one, other in (pair.split("/"), pair.split("/")[::-1])}
 OPPOSITE = re.compile(rf"(?<= )(?:{'|'.join(OPPOSITES)})(?![\w'-])")
 VERB = re.compile(r"(?<= )(is|was|are|were|can|will|should|could)( not)?(?= [a-z]{3})(?! (?:also|only|not))")
 
@@ -66,13 +66,15 @@ def possible_errors(sentence: str, sources: list[str], rng: Random) -> Iterator[
 
 
 def with_an_error(row: Row, rng: Random) -> Row | None:
-    """Only where one sentence of the sources has the true words and much of the rest, and so shows the error."""
+    """Only where one sentence of the sources has the true words and much of the rest, to show it."""
     text = row["text"]
     sources = [each for source in row["sources"] for each in re.split(r"(?<=[.!?])\s+|\n", source)]
     by_type = defaultdict(list)
     for statement in split_document(text)[0]:
         stems = content_stems(statement.typed)
-        near = [set(folded_words(each)) for each in sources if len(stems & content_stems(each)) > len(stems) / 3]
+        near = [
+            set(folded_words(each)) for each in sources if len(stems & content_stems(each)) > len(stems) / 3
+        ]
         for type, edits in possible_errors(statement.typed, sources, rng):
             true = {word for each in edits for word in folded_words(statement.typed[each.start : each.end])}
             # "Step 2:" numbers the writer's own text.

@@ -127,7 +127,7 @@ def is_validating(row: Row) -> bool:
 
 
 def with_kinds(row: Row) -> Row:
-    """An error of no kind is contradicted if its reference fix has other words there, and else unsupported."""
+    """An error of no kind is contradicted if its reference has other words there, or else unsupported."""
     if not row.get("reference") or not row.get("errors"):
         return row
     edits, known = splice(row["text"], row["reference"]), content_stems(row["text"])

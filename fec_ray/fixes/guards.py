@@ -19,6 +19,7 @@ from fec_ray.text.words import find_words, fold, folded_words
 _NEEDS_MORE = english.ARTICLES | english.PREPOSITIONS | english.CONJUNCTIONS
 _OURS = frozenset(["my", "our", "your"])
 _SUBJECTS = frozenset(["i", "we", "you", "he", "she", "it", "they"])
+_PRESENT = {"was": "is", "were": "are", "had": "has", "have": "has", "did": "does", "do": "does"}
 _SAME_MATTER = 0.75
 _LEAST_KEPT = 1 / 3
 _MOST_WORDS_ADDED = 3
@@ -28,6 +29,11 @@ _BOUND = re.compile(r"\b(?:(?:more|less|fewer) than|over|under|above|below|betwe
 _RANGE = re.compile(r"\d\S*(?: \S+)? ?(?:to|[-–]) ?\W?\d")
 # "Step 4:" numbers the writer's own text, whichever step it is in the source.
 _OWN_NUMBERING = re.compile(r"\W*[^\W\d]+ #?\d{1,2}[*_]*(?:[:.)]| [-–—])(?!\d)(?=\W+\w)")
+# A model was shown its sources under such numbers, which are not in the sources' text.
+_SOURCE_NUMBERS = re.compile(
+    r"\b(?:passage|source|document|excerpt|chunk)s? #?\d{1,2}\b(?:(?:,|,? and| &| or) \d{1,2}\b)*",
+    re.IGNORECASE,
+)
 # Sentences that end in what could be an abbreviation, such as "art.", come here unsplit.
 _SENTENCE_BREAK = re.compile(r"\w{3}[.!?]\s+[A-Z]")
 _OPENING_QUOTE, _CLOSING_QUOTE = re.compile(r"(?<!\S)'(?=[^\W\d])"), re.compile(r"(?<=\S)'(?!\w)")
@@ -48,6 +54,7 @@ def objection(fault: Fault, edits: Sequence[Edit]) -> str | None:
         "only adds a name": lambda: _only_adds_a_name(text, fixed),
         "drops an emoji": lambda: _PICTURE.findall(text) != _PICTURE.findall(fixed),
         "only converts a unit": lambda: _only_converts(text, fixed),
+        "only changes the tense": lambda: old != new and _in_the_present(old) == _in_the_present(new),
         "leaves the best passage": lambda: _leaves_the_best_passage(fault, fixed),
         "moves a bound": lambda: _moves_a_bound(fault, edits),
         "renumbers a step": lambda: _renumbers(text, fixed),
@@ -151,7 +158,17 @@ def _only_converts(text: str, fixed: str) -> bool:
     before, after = find_quantities(text), find_quantities(fixed)
     old, new = ({each[slice(*span)]: at for span, at in clock_times(each).items()} for each in (text, fixed))
     respells_a_time = old != new and list(old.values()) == list(new.values())
-    return respells_a_time or (len(before) == len(after) and any(map(Quantity.converts, before, after)))
+    is_converted = len(before) == len(after) and any(map(Quantity.converts, before, after))
+    return respells_a_time or is_converted or _in_digits(text, before) == _in_digits(fixed, after)
+
+
+def _in_digits(text: str, quantities: Sequence[Quantity]) -> str:
+    return apply_edits(text, [Edit(*each.number, each.value) for each in quantities])
+
+
+def _in_the_present(words: list[str]) -> list[str]:
+    """A summary tells in one tense what its source told in another."""
+    return [_PRESENT.get(word, word) for word in words]
 
 
 def _leaves_the_best_passage(fault: Fault, fixed: str) -> bool:
@@ -182,7 +199,8 @@ def _moves_a_bound(fault: Fault, edits: Sequence[Edit]) -> bool:
 
 def _renumbers(text: str, fixed: str) -> bool:
     label = _OWN_NUMBERING.match(text)
-    return label is not None and not fixed.startswith(label.group())
+    loses_label = label is not None and not fixed.startswith(label.group())
+    return loses_label or _SOURCE_NUMBERS.findall(text) != _SOURCE_NUMBERS.findall(fixed)
 
 
 def lost_kinds(text: str, fixed: str) -> int:

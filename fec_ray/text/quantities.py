@@ -45,19 +45,22 @@ _SIZES = {
 _FREEZING_FAHRENHEIT = 32
 # A rounded conversion is off by no more than this share.
 _ROUNDING = 0.02
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SPELLED = {name: value for value, name in enumerate(english.CARDINALS)} | {
+    f"{tens} {ones}".strip(): 10 * many + more
+    for many, tens in enumerate(_TENS, 2)
+    for more, ones in enumerate(["", *english.CARDINALS[1:10]])
+}
 _QUANTITY = re.compile(
     rf"""(?<![\w.,])(?P<symbol>[$€£¥₹]?)
-    (?P<number>(?:(?<!\S)[-−])?\d{{1,30}}+(?:[.,:]\d{{1,30}}+){{0,9}}|(?:{"|".join(english.CARDINALS)})\b)
+    (?P<number>(?:(?<!\S)[-−])?\d{{1,30}}+(?:[.,:]\d{{1,30}}+){{0,9}}
+        |(?a:(?:{"|".join(_TENS)})(?:[ -](?:{"|".join(english.CARDINALS[1:10])}))?
+            |{"|".join(english.CARDINALS)})\b)
     (?:[ -]?(?P<word>%|°[ ]?[CF]\b|km/h|[^\W\d_]+))?""",
     re.VERBOSE | re.IGNORECASE,
 )
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_SCALE = "(?:hundred|thousand|million|billion)"
-_SPELLED_TENS = re.compile(
-    rf"""\b(?P<larger>{_SCALE}[ ](?:and[ ])?)?(?P<tens>{"|".join(_TENS)})
-    (?:[ -](?P<ones>{"|".join(english.CARDINALS[1:10])})\b)?+\b(?![ ]{_SCALE})""",
-    re.VERBOSE | re.IGNORECASE | re.ASCII,
-)
+_SCALES = ("hundred", "thousand", "million", "billion")
+_AFTER_A_SCALE = re.compile(rf"(?:{'|'.join(_SCALES)}) (?:and )?\Z", re.IGNORECASE)
 _CLOCK = re.compile(
     r"(?<![\w:.])(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?![\d:])|(?= ?[ap]\.?m\b))"
     r"(?: ?(?P<half>[ap])(?:m\b|\.m\b\.?))?",
@@ -109,9 +112,7 @@ def find_quantities(text: str) -> list[Quantity]:
         # "$5m" is no length, and "5 ms" is not several metres.
         names = [] if found["symbol"] else [word, *([word.removesuffix("s")] if len(word) > 2 else [])]
         unit = next((name for name in names if name in _SIZES), "")
-        value = (
-            str(english.CARDINALS.index(number)) if number in english.CARDINALS else number.replace(",", "")
-        )
+        value = str(_SPELLED.get(number.replace("-", " "), number.replace(",", "")))
         position = found.end() if unit else found.end("number")
         noun = "" if unit else word.removesuffix("s")
         quantities.append(
@@ -168,8 +169,8 @@ def in_units_of(text: str, source: str) -> str:
 
 def _in_digits(source: str, wanted: Collection[str]) -> Iterator[Edit]:
     """A "(25)" after "twenty five", which a model would take for another number."""
-    for spelled in _SPELLED_TENS.finditer(source):
-        tens, ones = spelled["tens"].lower(), (spelled["ones"] or "zero").lower()
-        digits = f"{_TENS.index(tens) + 2}{english.CARDINALS.index(ones)}"
-        if digits in wanted and not spelled["larger"]:
-            yield Edit(spelled.end(), spelled.end(), f" ({digits})")
+    for spelled in find_quantities(source) if wanted else ():
+        start, end = spelled.number
+        is_part = spelled.noun in _SCALES or _AFTER_A_SCALE.search(source, max(start - 20, 0), start)
+        if source[start].isalpha() and spelled.value in wanted and int(spelled.value) >= 20 and not is_part:
+            yield Edit(end, end, f" ({spelled.value})")

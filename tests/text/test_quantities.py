@@ -69,3 +69,16 @@ def test_a_time_of_day_is_also_given_in_the_text_s_spelling(ours, theirs, same):
 )
 def test_a_number_that_the_source_has_only_in_another_unit(source, differs):
     assert [each.unit for each in with_other_units("It takes 4 days.", source)] == ["day"] * differs
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Twenty five miles", [("25", "mile")]),
+        ("forty-two hours or sixty", [("42", "hour"), ("60", "")]),
+        ("twenty sixes and seventeen", [("20", ""), ("17", "")]),
+        ("-5 °C, not ſix", [("-5", "°c")]),
+    ],
+)
+def test_a_spelled_number_is_one_amount(text, found):
+    assert [(each.value, each.unit) for each in find_quantities(text)] == found
