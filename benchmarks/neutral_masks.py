@@ -16,7 +16,7 @@ from fec_ray.maskers.neutrality import NeutralityMasker, read_pieces
 from fec_ray.maskers.probing import Probe
 from fec_ray.models.shah.layers import as_batch
 from fec_ray.records import Claim, Label
-from fec_ray.settings import GATE_VERIFIER, MaskSettings
+from fec_ray.settings import NLI_VERIFIER, MaskSettings
 from fec_ray.verifiers.classifier import ClassifierVerifier
 
 RANDOM_MASKS = 3
@@ -24,7 +24,7 @@ DECIDED = (Label.SUPPORTS, Label.REFUTES)
 
 
 def main(folder: str, run: str) -> None:
-    masker, verifier = NeutralityMasker(MaskSettings(folder)), ClassifierVerifier(GATE_VERIFIER)
+    masker, verifier = NeutralityMasker(MaskSettings(folder)), ClassifierVerifier(NLI_VERIFIER)
     generator, neutral = np.random.default_rng(0), []
     for claim in read_claims(run):
         if not (isinstance(claim, Claim) and claim.has_evidence and claim.label in DECIDED):
@@ -46,7 +46,7 @@ def main(folder: str, run: str) -> None:
             ]
         )
     print(f"| neutral, of {len(neutral)} claims | unmasked | the masker | random |\n|---|---|---|---|")
-    for name, shares in zip(("its own classifier", GATE_VERIFIER), np.mean(neutral, axis=0), strict=True):
+    for name, shares in zip(("its own classifier", NLI_VERIFIER), np.mean(neutral, axis=0), strict=True):
         print(f"| {name} | {shares[0]:.0%} | {shares[1]:.0%} | {shares[2:].mean():.0%} |")
 
 

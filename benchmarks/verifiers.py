@@ -17,7 +17,7 @@ from fec_ray.checking.checker import Checker
 from fec_ray.checking.preparation import Document
 from fec_ray.policy import Policy
 from fec_ray.records import Claim, Passage, Verdict
-from fec_ray.settings import GATE_VERIFIER, SPAN_VERIFIER_NAME, CorrectionSettings
+from fec_ray.settings import NLI_VERIFIER, SPAN_VERIFIER_NAME, CorrectionSettings
 from fec_ray.verifiers.loading import load_verifier
 from fec_ray.verifiers.spans import SpanVerifier
 
@@ -29,7 +29,7 @@ def main() -> None:
     verifiers = {
         "default": load_verifier(CorrectionSettings()),
         "default in fp32": SpanVerifier.from_name(SPAN_VERIFIER_NAME, exact=True),
-        "NLI": load_verifier(CorrectionSettings(verifier=GATE_VERIFIER)),
+        "NLI": load_verifier(CorrectionSettings(verifier=NLI_VERIFIER)),
     }
     seconds, risks, flags = defaultdict(float), defaultdict(list), defaultdict(list)
     for row in rows:

@@ -11,7 +11,7 @@ from fec_ray.errors import InputError
 SPAN_VERIFIER_NAME = "spans"
 # LIME asks its verifier dozens of times a claim, so it gets the faster one. The other is the adapter's base.
 MASKING_VERIFIER = "cross-encoder/nli-MiniLM2-L6-H768"
-GATE_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+NLI_VERIFIER = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 FILLER = "google-t5/t5-base"

@@ -21,8 +21,8 @@ from fec_ray.records import Claim, Correction, Reason
 from fec_ray.retrievers import Retriever, load_retriever
 from fec_ray.settings import (
     FILLER,
-    GATE_VERIFIER,
     MASKING_VERIFIER,
+    NLI_VERIFIER,
     CorrectionSettings,
     MaskSettings,
     RetrievalSettings,
@@ -154,5 +154,5 @@ def _mask_settings(settings: CorrectionSettings) -> MaskSettings | None:
     if name is None:
         return None
     # LIME explains a classifier, so for the default verifier it explains that one's base.
-    verifier = GATE_VERIFIER if settings.verifier == CorrectionSettings.verifier else settings.verifier
+    verifier = NLI_VERIFIER if settings.verifier == CorrectionSettings.verifier else settings.verifier
     return MaskSettings(name, verifier if is_classifier(verifier) else MASKING_VERIFIER, settings.seed)

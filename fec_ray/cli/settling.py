@@ -17,7 +17,7 @@ from fec_ray.cli.text_flags import FixingFlags, TextFlags
 from fec_ray.errors import InputError
 from fec_ray.models.devices import has_gpu, require_gpu
 from fec_ray.records import Correction, Label, Passage, Verdict
-from fec_ray.settings import GATE_VERIFIER, CorrectionSettings, RetrievalSettings
+from fec_ray.settings import NLI_VERIFIER, CorrectionSettings, RetrievalSettings
 
 logger = logging.getLogger(__name__)
 
@@ -43,9 +43,9 @@ def settle(
     cluster: ResourceFlags,
 ) -> None:
     text.refuse_misplaced(paths, out, reading.gold)
-    if models.verifier is None and verifier_begun_with(None if reading.overwrite else out) == GATE_VERIFIER:
+    if models.verifier is None and verifier_begun_with(None if reading.overwrite else out) == NLI_VERIFIER:
         # A run begun with the NLI classifier goes on with it.
-        models = replace(models, verifier=GATE_VERIFIER)
+        models = replace(models, verifier=NLI_VERIFIER)
     settings, retrieval = models.settings(), search.settings(gold=reading.gold)
     if text.fail_on and not settings.gate:
         raise InputError("--fail-on needs verdicts, and --no-gate gives none")

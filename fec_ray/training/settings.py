@@ -4,10 +4,9 @@ import math
 from dataclasses import dataclass
 
 from fec_ray.errors import InputError
-from fec_ray.settings import ENCODER, MASKING_VERIFIER, ClozeSettings
+from fec_ray.settings import ENCODER, MASKING_VERIFIER, NLI_VERIFIER, ClozeSettings
 
 LORA_LEARNING_RATE = 1e-3
-_SPAN_BASE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class TrainingSettings:
 CORRECTOR = TrainingSettings("google-t5/t5-small", epochs=1, learning_rate=4e-4)
 PAPER_CORRECTOR = TrainingSettings("google-t5/t5-base", epochs=4, learning_rate=5e-5, dropout=True)
 VERIFIER = TrainingSettings("google-bert/bert-base-uncased", epochs=1, learning_rate=5e-5)
-SPAN_VERIFIER = TrainingSettings(_SPAN_BASE, epochs=1, learning_rate=6e-4, batch_size=6)
+SPAN_VERIFIER = TrainingSettings(NLI_VERIFIER, epochs=1, learning_rate=6e-4, batch_size=6)
 ONE_WAY_VERIFIER = TrainingSettings(MASKING_VERIFIER, epochs=1, learning_rate=3e-4)
 POINTER = TrainingSettings("google-t5/t5-small", epochs=5, learning_rate=1e-3, pretrained=False)
 NEUTRALITY_MASKER = TrainingSettings(ENCODER, epochs=2, learning_rate=4e-4, batch_size=32, pretrained=False)

@@ -18,8 +18,9 @@ _CLASHES = 0.9
 def in_step(
     inquiries: Sequence[Inquiry[Result]], weigh: Callable[[list[Case]], Sequence[LabelOdds]]
 ) -> list[Result]:
-    """All ask their next question together, so that a GPU gets a batch."""
+    """All ask their next question together, so that a GPU gets a batch. No case is weighed twice."""
     done: dict[int, Result] = {}
+    weighed: dict[Case, LabelOdds] = {}
     answers: dict[int, Any] = dict.fromkeys(range(len(inquiries)))
     while answers:
         asking = {}
@@ -28,7 +29,9 @@ def in_step(
                 asking[index] = inquiries[index].send(answer)
             except StopIteration as end:
                 done[index] = end.value
-        answers = dict(zip(asking, weigh(list(asking.values())), strict=True)) if asking else {}
+        if new := [case for case in dict.fromkeys(asking.values()) if case not in weighed]:
+            weighed.update(zip(new, weigh(new), strict=True))
+        answers = {index: weighed[case] for index, case in asking.items()}
     return [done[index] for index in range(len(inquiries))]
 
 

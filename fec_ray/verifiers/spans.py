@@ -1,6 +1,7 @@
 """The verifier that marks the wrong words of several statements in one pass."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +21,8 @@ from fec_ray.verifiers.span_reading import WINDOW_WORDS, read_run
 from fec_ray.verifiers.span_scores import Calibration, Scores, judge, score_run
 
 _SHIPPED_FOLDER = Path(__file__).with_name("adapter")
+
+_Read = dict[Case, Scores | None]
 
 
 class SpanVerifier:
@@ -45,8 +48,12 @@ class SpanVerifier:
             # It could be read in pieces, but so many tokens in one statement are not language.
             room_for_evidence(look.case.text, self.encoder.tokenizer)
         in_run = [own for scores in self.score(runs) for own in scores]
-        conflicts = in_step([look.disagreement() for look in looks], self._weigh)
-        calibration, closely = self.calibration, self._score_closely(looks, in_run)
+        # A lone statement with few passages has been read closely already.
+        alone: _Read = {look.case: own for look, own in zip(looks, in_run, strict=True) if own and own.nli}
+        conflicts = in_step([look.disagreement() for look in looks], partial(self._weigh, alone))
+        shown = [None if conflict else look.shown for look, conflict in zip(looks, conflicts, strict=True)]
+        self._read_alone(alone, filter(None, shown))
+        calibration, closely = self.calibration, [alone[case] if case else None for case in shown]
         judgements = (
             conflict or look.revise(judge(look.case.text, own, calibration), close, calibration)
             for look, own, close, conflict in zip(looks, in_run, closely, conflicts, strict=True)
@@ -62,21 +69,13 @@ class SpanVerifier:
             for run, own in zip(runs, readings, strict=True)
         ]
 
-    def _score_closely(
-        self, looks: Sequence[CloseReading], in_run: Sequence[Scores | None]
-    ) -> list[Scores | None]:
-        # A lone statement with few passages has been read closely already.
-        known = {look.case: own for look, own in zip(looks, in_run, strict=True) if own and own.nli}
-        shown = [look.shown for look in looks]
-        unread = [case for case in dict.fromkeys(shown) if case and case not in known]
-        alone = known | dict(zip(unread, self._score_alone(unread), strict=True))
-        return [alone[case] if case else None for case in shown]
+    def _read_alone(self, alone: _Read, cases: Iterable[Case]) -> None:
+        unread = [case for case in dict.fromkeys(cases) if case not in alone]
+        alone.update(zip(unread, (own for (own,) in self.score([[case] for case in unread])), strict=True))
 
-    def _score_alone(self, cases: Sequence[Case]) -> list[Scores | None]:
-        return [scores for (scores,) in self.score([[case] for case in cases])]
-
-    def _weigh(self, cases: Sequence[Case]) -> list[LabelOdds]:
-        return [scores.odds if scores else LabelOdds(0, 0, 1) for scores in self._score_alone(cases)]
+    def _weigh(self, alone: _Read, cases: Sequence[Case]) -> list[LabelOdds]:
+        self._read_alone(alone, cases)
+        return [scores.odds if (scores := alone[case]) else LabelOdds(0, 0, 1) for case in cases]
 
 
 def span_folder_name(name: str) -> str:

@@ -15,7 +15,7 @@ from fec_ray.distributed.batch.stages import mask_stage
 from fec_ray.errors import InputError
 from fec_ray.formats.outputs import read_rows
 from fec_ray.formats.runs import Account, ShardFolder
-from fec_ray.settings import GATE_VERIFIER, MASKING_VERIFIER, MaskSettings, Pool
+from fec_ray.settings import MASKING_VERIFIER, NLI_VERIFIER, MaskSettings, Pool
 from fec_ray.storage.location import Location
 
 
@@ -116,9 +116,9 @@ def test_a_run_begun_with_the_two_way_verifier_goes_on_with_it(shared_ray, store
 
 def test_a_run_begun_with_the_nli_verifier_goes_on_with_it(shared_ray, stored, tmp_path):
     arguments = ["check", stored / "run", "--limit=1", "--workers=1", "--out", tmp_path / "out"]
-    for flags in (["--verifier", GATE_VERIFIER], []):
+    for flags in (["--verifier", NLI_VERIFIER], []):
         fec(*arguments, *flags)
-    assert json.loads((tmp_path / "out/_manifest.json").read_bytes())["settings"]["verifier"] == GATE_VERIFIER
+    assert json.loads((tmp_path / "out/_manifest.json").read_bytes())["settings"]["verifier"] == NLI_VERIFIER
     with pytest.raises(InputError, match="verifier"):
         fec(*arguments, "--verifier", "spans")
 

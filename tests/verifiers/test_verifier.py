@@ -8,7 +8,7 @@ from fec_ray.checking.engine import engine_models
 from fec_ray.errors import ClaimError, InputError
 from fec_ray.models.checkpoints import find_checkpoint
 from fec_ray.records import Claim, Label, Passage
-from fec_ray.settings import GATE_VERIFIER, MASKING_VERIFIER, CorrectionSettings
+from fec_ray.settings import MASKING_VERIFIER, NLI_VERIFIER, CorrectionSettings
 from fec_ray.verifiers.classifier import ClassifierVerifier
 from fec_ray.verifiers.labels import output_labels
 from fec_ray.verifiers.spans import SpanVerifier
@@ -17,7 +17,7 @@ WARSAW = Passage("Marie Curie was born in Warsaw on 7 November 1867.")
 SUPPORTS, REFUTES, NOT_ENOUGH_INFO = Label
 
 
-@pytest.fixture(scope="module", params=[MASKING_VERIFIER, GATE_VERIFIER])
+@pytest.fixture(scope="module", params=[MASKING_VERIFIER, NLI_VERIFIER])
 def verifier(request):
     return ClassifierVerifier(request.param)
 
@@ -91,4 +91,4 @@ def test_the_default_verifier_marks_wrong_and_invented_words_in_int8():
 
 def test_behind_the_default_verifier_lime_explains_its_base():
     models = engine_models(CorrectionSettings(masker="lime", gate=False))
-    assert GATE_VERIFIER in models and MASKING_VERIFIER not in models
+    assert NLI_VERIFIER in models and MASKING_VERIFIER not in models
