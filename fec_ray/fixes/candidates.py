@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fec_ray.correctors import Corrector, Rewrite, rewrites_of
 from fec_ray.fixes.fault import Fault
 from fec_ray.fixes.guards import lost_kinds, objection, words_removed
+from fec_ray.fixes.negations import added_negations
 from fec_ray.fixes.suspects import candidate_masks, polarity_edits
 from fec_ray.fixes.values import name_swaps, number_swaps
 from fec_ray.statements.placing import place_edits
@@ -21,6 +22,8 @@ _COST_A_WORD = 0.15
 _COST_OF_A_LOST_KIND = 0.5
 _COST_OF_A_PART = 2.0
 _COST_OF_DROPPING_A_WORD = 1.5
+# Any false statement can be negated, so a corrector's likely fix, which says what is so, comes first.
+_COST_OF_A_NEGATION = 2.0
 # Such a fix can only be suggested, so any other comes first.
 _COST_OF_BROKEN_MARKUP = 100.0
 
@@ -85,6 +88,8 @@ def _from_rewrites(fault: Fault, rewrites: Sequence[Rewrite]) -> Iterator[_Propo
     text, drops = fault.text, list(polarity_edits(fault.text))
     for edit in drops:
         yield (edit,), _COST_OF_DROPPING_A_WORD
+    for edit in added_negations(fault):
+        yield (edit,), _COST_OF_A_NEGATION
     for rewrite in rewrites:
         edits = splice(text, rewrite.text, fault.evidence)
         # T5 would rather fill a blank than close it, so a filler in place of "not" is a vote for dropping it.

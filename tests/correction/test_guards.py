@@ -4,6 +4,7 @@ from fec_ray.cases import Case
 from fec_ray.fixes.candidates import guessed_fixes, plain_fixes
 from fec_ray.fixes.fault import Fault
 from fec_ray.fixes.guards import invents, objection
+from fec_ray.fixes.negations import added_negations
 from fec_ray.fixes.suspects import candidate_masks, polarity_edits
 from fec_ray.records import Finding, Passage, Verdict
 from fec_ray.text.articles import agree_articles
@@ -171,3 +172,21 @@ def test_a_time_is_not_fixed_by_spelling_it_otherwise():
 def test_what_the_best_passage_says_is_not_replaced_from_another_page(title, expected):
     window = Passage("It closes in March for repairs.", "Pool"), Passage("It closes in August.", title)
     assert objection(Fault(Case("It closes in March.", window)), [Edit(13, 18, "August")]) == expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence", "fixes"),
+    [
+        ("The van has a ramp.", "There is no ramp.", ["The van has no ramp."]),
+        ("Rooms have heating.", "Heating: false", ["Rooms have no heating."]),
+        ("The firm has replied.", "It hasn't replied.", ["The firm has not replied."]),
+        ("Guests can smoke inside.", "Smoking is never allowed.", ["Guests cannot smoke inside."]),
+        ("The shop accepts cheques.", "Cheques: No", ["The shop does not accept cheques."]),
+        ("The crew landed on time.", "They did not land on time.", ["The crew did not land on time."]),
+        ("The van has a ramp.", "The van has a lift.", []),
+        ("The van has never had a ramp.", "It has no lift.", []),
+        ("The covers need washing.", "No washing.", []),
+    ],
+)
+def test_a_negation_is_added_only_where_the_source_has_one(claim, evidence, fixes):
+    assert [apply_edits(claim, [edit]) for edit in added_negations(fault_of(claim, evidence))] == fixes
