@@ -94,3 +94,13 @@ class Fix:
     second_check: Judgement
     # It does more to a document's statement than swap values or flip a negation.
     rewords: bool = False
+    # What it was ranked by, and whether it was found only after the likelier proposers had failed.
+    cost: float = 0.0
+    is_fallback: bool = False
+    # That it mends a real error, where that has been fitted for the verifier.
+    trust: float | None = None
+
+    @property
+    def confidence(self) -> float:
+        support = 1 - self.second_check.risk
+        return support if self.trust is None else min(support, self.trust)

@@ -12,7 +12,7 @@ _LEAST_SUPPORT = 0.5
 # A fix may be less fluent than this only where the statement already was.
 _LEAST_FLUENCY, _FLUENCY_KEPT = 0.5, 0.8
 # In generated text most rewordings only bend a true statement towards the wrong passage, however sure the
-# verifier is. They are applied only for a user who has lowered edit_at this far.
+# verifier is. With no fitted trust, they are applied only for a user who has lowered edit_at this far.
 _REWORDS_UP_TO = 0.5
 
 
@@ -49,14 +49,15 @@ class Policy:
         return fluency >= min(_LEAST_FLUENCY, _FLUENCY_KEPT * fluency_before)
 
     def is_sure(self, fix: Fix) -> bool:
-        return 1 - fix.second_check.risk >= self.edit_at
+        return fix.confidence >= self.edit_at
 
     def objection(self, judgement: Judgement, fix: Fix) -> Reason | None:
         """Why a fix is only suggested. To be applied, both the error and its fix must be sure."""
         kind = self.verdict(judgement)
         if kind is Verdict.UNSUPPORTED and not self.remove_unsupported:
             return Reason.UNSUPPORTED_WORDS
-        if kind is Verdict.CONTRADICTED and fix.rewords and self.edit_at > _REWORDS_UP_TO:
+        is_untried_rewording = kind is Verdict.CONTRADICTED and fix.rewords and fix.trust is None
+        if is_untried_rewording and self.edit_at > _REWORDS_UP_TO:
             return Reason.UNSURE
         errors = [each.probability for each in judgement.findings if each.kind is kind]
         return None if max(errors, default=0) >= self.edit_at and self.is_sure(fix) else Reason.UNSURE

@@ -14,6 +14,7 @@ from fec_ray.correctors import corrector_models, load_correctors
 from fec_ray.errors import ClaimError, InputError
 from fec_ray.fixes.fluency import FluencyJudge
 from fec_ray.fixes.search import FixSearch
+from fec_ray.fixes.trust import Trust
 from fec_ray.isolation import result_or_error
 from fec_ray.maskers import Masker, load_masker, masker_models
 from fec_ray.policy import Policy
@@ -23,6 +24,7 @@ from fec_ray.settings import (
     FILLER,
     MASKING_VERIFIER,
     NLI_VERIFIER,
+    SPAN_VERIFIER_NAME,
     CorrectionSettings,
     MaskSettings,
     RetrievalSettings,
@@ -112,7 +114,10 @@ class Engine:
             return Ungated(self._masker, correctors[0])
         # Whoever names a corrector wants to see what that one does.
         is_default = self._settings.corrector == CorrectionSettings.corrector
-        search = FixSearch(self._verifier, correctors, FluencyJudge(), self._policy, swaps_values=is_default)
+        trust = Trust.shipped() if self._settings.verifier == SPAN_VERIFIER_NAME else None
+        search = FixSearch(
+            self._verifier, correctors, FluencyJudge(), self._policy, swaps_values=is_default, trust=trust
+        )
         return Checker(self._verifier, self._policy, search, self._masker)
 
     @cached_property

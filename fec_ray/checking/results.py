@@ -74,7 +74,7 @@ def judged(
             # Its reason is still that the sources are silent, and no passage says so.
             return replace(_quoting(result, ()), suggestions=suggestions)
         return replace(result, reason=reason, suggestions=suggestions)
-    confidence = round(1 - fix.second_check.risk, _PLACES)
+    confidence = round(fix.confidence, _PLACES)
     return replace(result, status=Status.CORRECTED, reason=None, edits=edits or (), confidence=confidence)
 
 

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from fec_ray.correctors import Corrector, Rewrite, rewrites_of
 from fec_ray.fixes.fault import Fault
 from fec_ray.fixes.guards import lost_kinds, objection, words_removed
-from fec_ray.fixes.negations import added_negations
+from fec_ray.fixes.negations import added_negations, only_denies
 from fec_ray.fixes.suspects import candidate_masks, polarity_edits
 from fec_ray.fixes.values import name_swaps, number_swaps
 from fec_ray.statements.placing import place_edits
+from fec_ray.text import english
 from fec_ray.text.articles import agree_articles
 from fec_ray.text.edits import Edit, apply_edits
 from fec_ray.text.mentions import content_stems
+from fec_ray.text.quantities import find_quantities
 from fec_ray.text.splice import splice
-from fec_ray.text.words import find_words
+from fec_ray.text.words import find_words, fold
 
 # A fix costs its corrector's negative log-probability, plus these.
 _COST_A_WORD = 0.15
@@ -23,7 +25,8 @@ _COST_OF_A_LOST_KIND = 0.5
 _COST_OF_A_PART = 2.0
 _COST_OF_DROPPING_A_WORD = 1.5
 # Any false statement can be negated, so a corrector's likely fix, which says what is so, comes first.
-_COST_OF_A_NEGATION = 2.0
+_COST_OF_A_NEGATION = 1.5
+_COST_OF_A_BARE_DENIAL = 4.0
 # Such a fix can only be suggested, so any other comes first.
 _COST_OF_BROKEN_MARKUP = 100.0
 
@@ -78,6 +81,7 @@ def _rank(fault: Fault, proposals: Iterable[_Proposal]) -> list[Candidate]:
         if fixed not in cheapest and not objection(fault, edits):
             changed = words_removed(text, edits) + sum(len(find_words(edit.replacement)) for edit in edits)
             cost += _COST_A_WORD * changed + _COST_OF_A_LOST_KIND * lost_kinds(text, fixed)
+            cost += _COST_OF_A_BARE_DENIAL * only_denies(fault, fixed)
             if fault.statement and place_edits(edits, fault.statement) is None:
                 cost += _COST_OF_BROKEN_MARKUP
             cheapest[fixed] = Candidate(edits, fixed, cost)
@@ -86,6 +90,7 @@ def _rank(fault: Fault, proposals: Iterable[_Proposal]) -> list[Candidate]:
 
 def _from_rewrites(fault: Fault, rewrites: Sequence[Rewrite]) -> Iterator[_Proposal]:
     text, drops = fault.text, list(polarity_edits(fault.text))
+    only_swaps = [found[0] for found in number_swaps(fault) if len(found) == 1]
     for edit in drops:
         yield (edit,), _COST_OF_DROPPING_A_WORD
     for edit in added_negations(fault):
@@ -100,6 +105,21 @@ def _from_rewrites(fault: Fault, rewrites: Sequence[Rewrite]) -> Iterator[_Propo
         # T5 also drops what it has no use for, such as a label. If the fix holds with that kept, it is kept.
         if (kept := tuple(edit for edit in edits if edit.replacement.strip())) and kept != edits:
             yield kept, -rewrite.log_probability
+        # A number that it drops may be a second error, whose right value the passages have.
+        for swap in only_swaps:
+            if len(restored := _with_number(text, edits, swap)) > 1:
+                yield restored, -rewrite.log_probability
         # One of a rewrite's changes may be all that is needed.
         for edit in edits if len(edits) > 1 else ():
             yield (edit,), _COST_OF_A_PART - rewrite.log_probability
+
+
+def _with_number(text: str, edits: Sequence[Edit], swap: Edit) -> tuple[Edit, ...]:
+    """The edit that drops the number stops short of it and of its preposition, and `swap` follows."""
+    for at, edit in enumerate(edits):
+        if edit.start <= swap.start < swap.end <= edit.end and not find_quantities(edit.replacement):
+            words = [word for word in find_words(text) if edit.start <= word.start < swap.start]
+            ends = [word.end for word in words if fold(word.text) not in english.FUNCTION_WORDS]
+            rest = [Edit(edit.start, ends[-1], edit.replacement)] if ends and edit.replacement.strip() else []
+            return (*edits[:at], *rest, swap, *edits[at + 1 :])
+    return ()

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from fec_ray.evidence.terms import terms
+from fec_ray.evidence.terms import is_number, terms
 from fec_ray.fixes.fault import Fault
 from fec_ray.text import english
 from fec_ray.text.edits import Edit, apply_edits
@@ -20,6 +20,7 @@ _NEEDS_MORE = english.ARTICLES | english.PREPOSITIONS | english.CONJUNCTIONS
 _OURS = frozenset(["my", "our", "your"])
 _SUBJECTS = frozenset(["i", "we", "you", "he", "she", "it", "they"])
 _PRESENT = {"was": "is", "were": "are", "had": "has", "have": "has", "did": "does", "do": "does"}
+_TENS = frozenset(map(str, range(20, 100, 10)))
 _SAME_MATTER = 0.75
 _LEAST_KEPT = 1 / 3
 _MOST_WORDS_ADDED = 3
@@ -56,6 +57,7 @@ def objection(fault: Fault, edits: Sequence[Edit]) -> str | None:
         "only converts a unit": lambda: _only_converts(text, fixed),
         "only changes the tense": lambda: old != new and _in_the_present(old) == _in_the_present(new),
         "leaves the best passage": lambda: _leaves_the_best_passage(fault, fixed),
+        "replaces a stated number": lambda: _replaces_a_stated_number(fault, fixed),
         "moves a bound": lambda: _moves_a_bound(fault, edits),
         "renumbers a step": lambda: _renumbers(text, fixed),
         "breaks markup": lambda: TAG.findall(text) != TAG.findall(fixed),
@@ -100,6 +102,10 @@ def words_removed(text: str, edits: Sequence[Edit]) -> int:
 def invents(text: str, sources: str) -> bool:
     """Whether the text has a name, number or address that the sources do not."""
     if not _addresses(text) <= _addresses(sources):
+        return True
+    # "Twenty" is a word of "twenty five", but not its number.
+    spelled = {each.value for each in find_quantities(text) if text[each.start].isalpha()} & _TENS
+    if spelled - {each.value for each in find_quantities(sources)}:
         return True
     known = set(folded_words(sources))
     known_numbers = {
@@ -179,6 +185,16 @@ def _leaves_the_best_passage(fault: Fault, fixed: str) -> bool:
     nearby = {term for each in section for term in terms(each.titled_text)}
     is_its_matter = len(old & held) >= _SAME_MATTER * len(old)
     return is_its_matter and set() < old - new <= held and bool(new - old) and nearby.isdisjoint(new - old)
+
+
+def _replaces_a_stated_number(fault: Fault, fixed: str) -> bool:
+    """A passage with the old number fits the statement as well as any that has the new one."""
+    old, new = set(terms(fault.text)), set(terms(fixed))
+    lost, gained = (set(filter(is_number, changed)) for changed in (old - new, new - old))
+    passages = [set(terms(each.titled_text)) for each in fault.case.evidence]
+    with_old = [len(old & new & held) for held in passages if lost <= held and gained.isdisjoint(held)]
+    with_new = [len(old & new & held) for held in passages if gained & held]
+    return bool(lost and with_new) and max(with_old, default=0) >= max(*with_new, 1)
 
 
 def _moves_a_bound(fault: Fault, edits: Sequence[Edit]) -> bool:

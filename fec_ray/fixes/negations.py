@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fec_ray.fixes.fault import Fault
 from fec_ray.text import english
-from fec_ray.text.edits import Edit
+from fec_ray.text.edits import Edit, apply_edits
 from fec_ray.text.mentions import content_stems
 from fec_ray.text.words import find_words, fold, folded_words
 
@@ -16,17 +16,51 @@ _TAKE_NOT = frozenset("is are was were will can could should must".split())
 _HAVING = frozenset("offers provides includes accepts allows supports requires covers takes".split())
 _DENIED_VERB = re.compile(r"\b(do|does|did)(?: not|n['’]t) ([a-z]+)")
 _ENDINGS = {"do": [""], "does": ["s", "es"], "did": ["d", "ed"]}
+_DENYING_CELL = re.compile(r": (?:no|none|false)(?:[;.]|\Z)", re.IGNORECASE)
+_CAMEL_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# How many words from a denial are what it denies.
+_REACH = 4
 _MOST_EDITS = 2
 
 
 def added_negations(fault: Fault) -> list[Edit]:
     """Of the verbs before the end of what was found wrong, the nearest come first."""
-    denying = [each for each in fault.passages if _DENIALS.intersection(folded_words(each.plain_text))]
-    source = " ".join(each.titled_text for each in denying)
-    if _DENIALS.intersection(folded_words(fault.text)) or not source:
-        return []
     end = max((each.end for each in fault.findings), default=len(fault.text))
-    return [edit for edit in _negations(fault.text, source) if edit.start <= end][::-1][:_MOST_EDITS]
+    edits = [] if _denies(fault.text) else _negations(fault.text, fault.evidence)
+    founded = [
+        edit
+        for edit in edits
+        if edit.start <= end and not only_denies(fault, apply_edits(fault.text, [edit]))
+    ]
+    return founded[::-1][:_MOST_EDITS]
+
+
+def only_denies(fault: Fault, fixed: str) -> bool:
+    """Whether it negates what no passage denies, as "was not born in 1900" does where one gives the year."""
+    if _denies(fault.text) or not _denies(fixed):
+        return False
+    ours = _near_denials(fixed, before=0)
+    return not any(
+        ours & _near_denials(each.plain_text, before=_REACH) for each in fault.passages
+    ) and not any(
+        ours & content_stems(each.plain_text) for each in fault.passages if _is_a_denying_row(each.plain_text)
+    )
+
+
+def _near_denials(text: str, before: int) -> set[str]:
+    words = folded_words(_CAMEL_JOINT.sub(" ", text))
+    places = [at for at, word in enumerate(words) if word in _DENIALS]
+    near = (word for at in places for word in words[max(at - before, 0) : at + 1 + _REACH])
+    return content_stems(" ".join(word for word in near if word not in _DENIALS))
+
+
+def _is_a_denying_row(text: str) -> bool:
+    """A cell's "No" denies whatever its row is about."""
+    return _DENYING_CELL.search(text) is not None
+
+
+def _denies(text: str) -> bool:
+    return not _DENIALS.isdisjoint(folded_words(text))
 
 
 def _negations(text: str, source: str) -> Iterator[Edit]:

@@ -1,6 +1,6 @@
 """Looks for the cheapest fix that the same verifier, reading the same window, finds supported."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,12 +11,15 @@ from fec_ray.fixes.deletions import is_all_invented, partial_deletions
 from fec_ray.fixes.fault import Fault
 from fec_ray.fixes.fluency import FluencyJudge
 from fec_ray.fixes.kinds import rewords
+from fec_ray.fixes.trust import Trust, signs
 from fec_ray.policy import Policy
 from fec_ray.records import Reason
 from fec_ray.text.edits import Edit
 from fec_ray.verifiers.protocol import Verifier
 
 _MOST_TRIES = 5
+# Of the proposers: those after the plain fixes and the first corrector.
+_FIRST_FALLBACK = 2
 
 _Proposer = Callable[[Sequence[Fault]], Sequence[list[Candidate] | None]]
 
@@ -30,8 +33,9 @@ class FixSearch:
         policy: Policy,
         *,
         swaps_values: bool,
+        trust: Trust | None = None,
     ) -> None:
-        self._verifier, self._fluency, self._policy = verifier, fluency, policy
+        self._verifier, self._fluency, self._policy, self._trust = verifier, fluency, policy, trust
         from_models = [partial(propose, corrector) for corrector in correctors]
         self._proposers: Sequence[_Proposer] = (
             [plain_fixes, *from_models, guessed_fixes] if swaps_values else from_models
@@ -42,7 +46,7 @@ class FixSearch:
         fixes, failed = self._search(faults, self._proposers)
         return [
             fix or (Reason.CORRECTOR_FAILED if index in failed else Reason.REFUTED_NO_FIX)
-            for index, fix in enumerate(fixes)
+            for index, fix in enumerate(self._with_trust(faults, fixes))
         ]
 
     def trim(self, faults: Sequence[Fault]) -> list[Fix | None]:
@@ -54,6 +58,17 @@ class FixSearch:
             for fault, fix in zip(faults, self._search(faults, [partial_deletions])[0], strict=True)
         ]
 
+    def _with_trust(self, faults: Sequence[Fault], fixes: Sequence[Fix | None]) -> Iterator[Fix | None]:
+        """After the search, as in the fit: to search on until a fix is trusted would find the lucky ones."""
+        pairs = list(zip(faults, fixes, strict=True))
+        cases = [fault.case for fault, fix in pairs if self._trust and fix and fault.claim is None]
+        alone = iter(self._verifier.verify([[case] for case in cases]) if cases else [])
+        for fault, fix in pairs:
+            if self._trust and fix and fault.claim is None:
+                yield replace(fix, trust=self._trust.probability(signs(fault, fix, *next(alone))))
+            else:
+                yield fix
+
     def _search(
         self, faults: Sequence[Fault], proposers: Sequence[_Proposer]
     ) -> tuple[list[Fix | None], set[int]]:
@@ -61,7 +76,7 @@ class FixSearch:
         fixes: list[Fix | None] = [None] * len(faults)
         tried: list[set[str]] = [set() for _ in faults]
         failed = set()
-        for proposer in proposers:
+        for step, proposer in enumerate(proposers):
             unsettled = [index for index, fix in enumerate(fixes) if not (fix and self._policy.is_sure(fix))]
             queues = {}
             for index, proposed in zip(unsettled, proposer([faults[at] for at in unsettled]), strict=True):
@@ -73,14 +88,15 @@ class FixSearch:
             # Cheapest first, so the first fix that is accepted is the best, and most are never weighed.
             while queues := {index: queue for index, queue in queues.items() if queue}:
                 tries = [(faults[index], queue.pop(0)) for index, queue in queues.items()]
-                for index, (_, candidate), fix in zip(list(queues), tries, self._check(tries), strict=True):
+                checked = self._check(tries, is_fallback=step >= _FIRST_FALLBACK)
+                for index, (_, candidate), fix in zip(list(queues), tries, checked, strict=True):
                     tried[index].add(candidate.text)
                     if fix and self._policy.is_sure(fix):
                         fixes[index], queues[index] = fix, []
                     fixes[index] = fixes[index] or fix
         return fixes, failed
 
-    def _check(self, tries: Sequence[tuple[Fault, Candidate]]) -> list[Fix | None]:
+    def _check(self, tries: Sequence[tuple[Fault, Candidate]], *, is_fallback: bool) -> list[Fix | None]:
         runs = [[replace(fault.case, text=candidate.text)] for fault, candidate in tries]
         checks = [check for (check,) in self._verifier.verify(runs)]
         fluency = self._fluency.acceptability(
@@ -90,7 +106,13 @@ class FixSearch:
             ]
         )
         return [
-            Fix(candidate.edits, check, fault.claim is None and rewords(fault.text, candidate.edits))
+            Fix(
+                candidate.edits,
+                check,
+                fault.claim is None and rewords(fault.text, candidate.edits),
+                candidate.cost,
+                is_fallback,
+            )
             if scores and self._policy.reads_well(*scores)
             else None
             for (fault, candidate), check, scores in zip(tries, checks, fluency, strict=True)

@@ -18,6 +18,8 @@ from fec_ray.verifiers.span_scores import Calibration, Scores, judge
 # A longer statement rests on more passages than this shows, and would be misjudged.
 _SHORT_WORDS = 16
 _LIKELY = 0.5
+# Where the NLI head alone is misled, the token head is far below this.
+_LEAST_PEAK = -1.0
 _WRONG_UNIT = 0.8
 
 
@@ -40,8 +42,8 @@ class CloseReading:
         return narrowed(self.case, self.text, self._nearest) if is_read else None
 
     def revise(self, judgement: Judgement, scores: Scores | None, calibration: Calibration) -> Judgement:
-        """It can only add a contradiction, and only one that both of the model's heads see."""
-        if scores is None or scores.peak <= 0 or scores.odds.refutes < _LIKELY:
+        """It can only add a contradiction, which the NLI head must see and the token head not rule out."""
+        if scores is None or scores.peak <= _LEAST_PEAK or scores.odds.refutes < _LIKELY:
             return judgement
         close = self._with_wrong_units(judge(self.text, scores, calibration))
         if judgement.risk > close.risk and any(f.kind is Verdict.CONTRADICTED for f in judgement.findings):

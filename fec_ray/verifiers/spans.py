@@ -1,6 +1,7 @@
 """The verifier that marks the wrong words of several statements in one pass."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -62,6 +63,20 @@ class SpanVerifier:
 
     def score(self, runs: Sequence[Sequence[Case]]) -> list[list[Scores | None]]:
         """The logits before calibration. None stands for a statement with nothing to be read against."""
+        scores = self._read(runs)
+        # The NLI head objects to an error in the sentence before, too. The token head tells whose it is.
+        doubted = {
+            index: replace(run[0], context=replace(run[0].context, before=()))
+            for index, run in enumerate(runs)
+            for own in scores[index][:1]
+            if own and own.nli and own.peak < 0 < own.nli[0] and run[0].context.before
+        }
+        for index, (again,) in zip(doubted, self._read([[case] for case in doubted.values()]), strict=True):
+            if again and (own := scores[index][0]):
+                scores[index] = [replace(own, nli=again.nli)]
+        return scores
+
+    def _read(self, runs: Sequence[Sequence[Case]]) -> list[list[Scores | None]]:
         readings = [read_run(run, self.encoder.tokenizer) for run in runs]
         outputs = iter(self.encoder.run([reading.inputs for own in readings for reading in own]))
         return [

@@ -185,3 +185,12 @@ def test_a_long_document_is_shared_out_and_comes_back_whole(shared_ray, tmp_path
         assert found == expected
         (tmp_path / "out/part-000001.parquet").unlink()
         fec(*command)
+
+
+def test_an_error_is_not_held_against_the_next_statement(pipeline):
+    text = "# Marie Curie\n\nShe was born in {}.\n\n- She won five Nobel Prizes."
+    after_an_error, after_a_truth = (
+        pipeline.correct_document(text.format(city), [SOURCE]).sentences[-1] for city in ("Paris", "Warsaw")
+    )
+    assert after_an_error.correction == after_a_truth.correction == "She won two Nobel Prizes."
+    assert after_an_error.confidence == pytest.approx(after_a_truth.confidence, abs=0.05)

@@ -180,13 +180,33 @@ def test_what_the_best_passage_says_is_not_replaced_from_another_page(title, exp
         ("The van has a ramp.", "There is no ramp.", ["The van has no ramp."]),
         ("Rooms have heating.", "Heating: false", ["Rooms have no heating."]),
         ("The firm has replied.", "It hasn't replied.", ["The firm has not replied."]),
-        ("Guests can smoke inside.", "Smoking is never allowed.", ["Guests cannot smoke inside."]),
+        ("Guests can smoke inside.", "Never smoke in the rooms.", ["Guests cannot smoke inside."]),
         ("The shop accepts cheques.", "Cheques: No", ["The shop does not accept cheques."]),
         ("The crew landed on time.", "They did not land on time.", ["The crew did not land on time."]),
         ("The van has a ramp.", "The van has a lift.", []),
         ("The van has never had a ramp.", "It has no lift.", []),
+        ("The fee was high.", "We didn't mind, but the annual fee seemed high.", []),
+        (
+            "Wi-Fi is included in Basic.",
+            "Plan: Basic; Users: 3; Disk: 5 GB; Wi-Fi: No",
+            ["Wi-Fi is not included in Basic."],
+        ),
         ("The covers need washing.", "No washing.", []),
     ],
 )
 def test_a_negation_is_added_only_where_the_source_has_one(claim, evidence, fixes):
     assert [apply_edits(claim, [edit]) for edit in added_negations(fault_of(claim, evidence))] == fixes
+
+
+def test_a_part_of_a_spelled_number_is_an_invention():
+    assert invents("It has twenty rooms.", "It has twenty five rooms.")
+    assert not invents("It has twenty five rooms.", "It has twenty five rooms.")
+
+
+@pytest.mark.parametrize(
+    ("subject", "expected"), [("The inn", "replaces a stated number"), ("The annexe", None)]
+)
+def test_a_number_stays_if_a_passage_as_apt_has_it(subject, expected):
+    passages = (Passage("A guest gave the annexe 5 stars."), Passage("Stars: 4"))
+    claim = f"{subject} has 4 stars."
+    assert objection(Fault(Case(claim, passages)), splice(claim, claim.replace("4", "5"))) == expected

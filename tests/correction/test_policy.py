@@ -1,9 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
 from fec_ray import Edit, Finding, InputError
 from fec_ray.cases import Case, Fix, Judgement
 from fec_ray.checking.results import judged
+from fec_ray.fixes.fault import Fault
 from fec_ray.fixes.kinds import rewords
+from fec_ray.fixes.trust import Trust, signs
 from fec_ray.policy import Policy
 from fec_ray.records import Passage, Verdict
 from fec_ray.statements.splitting import split_document
@@ -85,3 +89,32 @@ def test_what_rewords(text, fixed, expected):
 def test_a_rewording_is_applied_only_at_a_low_threshold(edit_at, reason):
     fix = Fix((Edit(7, 11, "short"),), Judgement(0.01), rewords=True)
     assert Policy(edit_at=edit_at).objection(found(("contradicted", 0.99)), fix) == reason
+
+
+@pytest.mark.parametrize(("trust", "confidence"), [(0.8, 0.8), (0.999, 0.99), (0.6, None)])
+def test_a_fitted_trust_decides_even_a_rewording(trust, confidence):
+    (statement,), _ = split_document("Ada is tall.")
+    fix = Fix((Edit(7, 11, "short"),), Judgement(0.01), rewords=True, trust=trust)
+    case = Case(statement.text, (Passage("Ada is short."),))
+    result = judged(statement, case, found(("contradicted", 0.99)), fix, Policy())
+    assert (result.confidence if result.edits else None) == confidence
+    assert [each.reason for each in result.suggestions] == ([] if confidence else ["unsure"])
+
+
+@pytest.mark.parametrize(
+    "worse",
+    [
+        {"cost": 4.0},
+        {"is_fallback": True},
+        {"edits": (Edit(7, 11, "short"),)},
+        {"second_check": Judgement(0.4)},
+    ],
+)
+def test_the_shipped_trust_falls_with_each_bad_sign(worse):
+    error = found(("contradicted", 0.95))
+    fault, fix = Fault(Case("Ada is tall.", ()), error.findings), Fix((Edit(0, 3, "Eve"),), Judgement(0.05))
+    good, bad = (
+        Trust.shipped().probability(signs(fault, each, error)) for each in (fix, replace(fix, **worse))
+    )
+    assert bad < good
+    assert good > Policy().edit_at

@@ -39,6 +39,18 @@ def test_a_right_or_dropped_statement_has_no_fix():
     assert taught(dropped) == [("It has five wheels.", None)]
 
 
+@pytest.mark.parametrize(
+    ("text", "reference", "is_taught"),
+    [
+        ("The old mill opened in 1932 in Quito.", "The old mill opened in 1932.", False),
+        ("The mill's owner, Ann Lee, lives in Lima.", "The mill's owner, a widow, lives in Lima.", False),
+        ("The owner does not live in Lima.", "The owner lives in Lima.", True),
+    ],
+)
+def test_a_reference_that_only_drops_a_fact_teaches_no_fix(text, reference, is_taught):
+    assert taught(Claim(text, SOURCE, reference=reference)) == [(text, reference if is_taught else None)]
+
+
 def test_a_rewritten_statement_is_not_taught():
     assert taught(Claim("It has five wheels.", SOURCE, reference="The owner lives in Lima.")) == []
 
