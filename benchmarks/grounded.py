@@ -4,6 +4,7 @@
     python benchmarks/grounded.py repairs SYNTHETIC --out repairs.jsonl
     python benchmarks/grounded.py validation --out validation.jsonl
     python benchmarks/grounded.py calibration --texts 50 --out calibration.jsonl
+    python benchmarks/grounded.py testing summedits --texts 100 --skip 100 --out rows.jsonl
     python benchmarks/grounded.py measure --verifier spans --texts 100 [--edit]
     python benchmarks/grounded.py claims --verifier spans --claims 500
 
@@ -202,7 +203,8 @@ def measure(options: argparse.Namespace, folder: Path) -> None:
     print("| flagging everything | | |", " | ".join(f"{baseline[measure]:.3g}" for measure in measures), "|")
     print("\nMean AUROC with its interval:", scores["mean"]["system"]["auroc"])
     if options.edit:
-        print("\nEdits:", json.dumps(evaluation["edits"]["all"], indent=2))
+        print("\nEdits:", json.dumps(evaluation["edits"], indent=2))
+        print("\nFixes by --edit-at:", json.dumps(evaluation["thresholds"]["edit_at"]["curve"]))
 
 
 def claims(options: argparse.Namespace, folder: Path) -> None:
@@ -217,7 +219,7 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.set_defaults(edit=False)
     commands = parser.add_subparsers(dest="command", required=True)
-    for name in ("training", "repairs", "validation", "calibration", "measure", "claims"):
+    for name in ("training", "repairs", "validation", "calibration", "testing", "measure", "claims"):
         command = commands.add_parser(name)
         command.add_argument("--out", type=Path, required=name not in ("measure", "claims"))
         if name == "training":
@@ -235,8 +237,11 @@ def parse() -> argparse.Namespace:
         if name in ("measure", "claims"):
             command.add_argument("--verifier", default="spans")
             command.add_argument("--workers")
-        if name == "measure":
+        if name == "testing":
+            command.add_argument("set", choices=TESTED)
+        if name in ("testing", "measure"):
             command.add_argument("--skip", type=int, default=0, help="Pass over this many texts of each set.")
+        if name == "measure":
             command.add_argument(
                 "--edit", action="store_true", help="Run fec correct, and score its edits too."
             )
@@ -255,6 +260,8 @@ def main() -> None:
         )
     elif options.command == "calibration":
         write(draw(dev_part(calibrating=True), [*TESTED, "fever"], options.texts), options.out)
+    elif options.command == "testing":
+        write(draw(dev_part(calibrating=False), [options.set], options.texts, options.skip), options.out)
     else:
         with tempfile.TemporaryDirectory() as folder:
             (measure if options.command == "measure" else claims)(options, Path(folder))
