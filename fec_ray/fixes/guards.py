@@ -28,6 +28,9 @@ _LEAST_WORDS_LEFT = 2
 _PICTURE = regex.compile(r"\p{Emoji_Presentation}|\p{Extended_Pictographic}")
 _BOUND = re.compile(r"\b(?:(?:more|less|fewer) than|over|under|above|below|between)(?= \W?\d)", re.IGNORECASE)
 _RANGE = re.compile(r"\d\S*(?: \S+)? ?(?:to|[-–]) ?\W?\d")
+_TERM = r"[$€£]?\d[\d,.]{0,30}+[^=+*×÷\d]{0,12}?"
+_SUM = re.compile(rf"(?:{_TERM} [-+*x×/÷] ){{1,9}}{_TERM} ?= ?[$€£]?\d[\d,.]*")
+_FIELD = re.compile(r"[^:\d]{1,40}: [\d.,]{1,20}")
 # "Step 4:" numbers the writer's own text, whichever step it is in the source.
 _OWN_NUMBERING = re.compile(r"\W*[^\W\d]+ #?\d{1,2}[*_]*(?:[:.)]| [-–—])(?!\d)(?=\W+\w)")
 # A model was shown its sources under such numbers, which are not in the sources' text.
@@ -58,6 +61,7 @@ def objection(fault: Fault, edits: Sequence[Edit]) -> str | None:
         "only changes the tense": lambda: old != new and _in_the_present(old) == _in_the_present(new),
         "leaves the best passage": lambda: _leaves_the_best_passage(fault, fixed),
         "replaces a stated number": lambda: _replaces_a_stated_number(fault, fixed),
+        "redoes a sum": lambda: _redoes_a_sum(text, edits),
         "moves a bound": lambda: _moves_a_bound(fault, edits),
         "renumbers a step": lambda: _renumbers(text, fixed),
         "breaks markup": lambda: TAG.findall(text) != TAG.findall(fixed),
@@ -194,7 +198,29 @@ def _replaces_a_stated_number(fault: Fault, fixed: str) -> bool:
     passages = [set(terms(each.titled_text)) for each in fault.case.evidence]
     with_old = [len(old & new & held) for held in passages if lost <= held and gained.isdisjoint(held)]
     with_new = [len(old & new & held) for held in passages if gained & held]
-    return bool(lost and with_new) and max(with_old, default=0) >= max(*with_new, 1)
+    is_as_apt = max(with_old, default=0) >= max([*with_new, 1])
+    return bool(lost and with_new) and (is_as_apt or _is_a_field(fault, lost, gained))
+
+
+def _is_a_field(fault: Fault, lost: set[str], gained: set[str]) -> bool:
+    """As "stars: 4" is for "4 stars". A field shares few words with a statement, yet outranks a remark."""
+    nouns = {
+        term
+        for each in find_quantities(fault.text)
+        if lost.intersection(terms(fault.text[slice(*each.number)]))
+        for term in terms(each.noun)
+    }
+    fields = [
+        set(terms(each.plain_text)) for each in fault.case.evidence if _FIELD.fullmatch(each.plain_text)
+    ]
+    return any(nouns & held and lost <= held and gained.isdisjoint(held) for held in fields)
+
+
+def _redoes_a_sum(text: str, edits: Sequence[Edit]) -> bool:
+    """A worked example has numbers of its own, whichever the source's example has."""
+    return any(
+        edit.start < work.end() and work.start() < edit.end for work in _SUM.finditer(text) for edit in edits
+    )
 
 
 def _moves_a_bound(fault: Fault, edits: Sequence[Edit]) -> bool:

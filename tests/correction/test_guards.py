@@ -56,6 +56,8 @@ def fault_of(claim, evidence=EVIDENCE, title="Emma", findings=()):
         ("Emma is a novel.", "Emma was a novel.", "only changes the tense"),
         ("Emma is a play.", "Emma was a novel.", None),
         ("Emma has 3 volumes.", "Emma has three volumes.", "only converts a unit"),
+        ("Emma sold 1,000 + 200 = 1,200 copies.", "Emma sold 1,000 + 200 = 1,500 copies.", "redoes a sum"),
+        ("Emma has 5 volumes, so 1 + 2 = 3.", "Emma has 3 volumes, so 1 + 2 = 3.", None),
         ("Fact 1: Emma has 5 volumes.", "Fact 1: Emma has 3 volumes.", None),
         ("In 1900, Emma came out.", "In 1815, Emma came out.", None),
         ("Emma is a play ✅.", "Emma is a novel.", "drops an emoji"),
@@ -207,6 +209,15 @@ def test_a_part_of_a_spelled_number_is_an_invention():
     ("subject", "expected"), [("The inn", "replaces a stated number"), ("The annexe", None)]
 )
 def test_a_number_stays_if_a_passage_as_apt_has_it(subject, expected):
-    passages = (Passage("A guest gave the annexe 5 stars."), Passage("Stars: 4"))
+    passages = (Passage("A guest gave the annexe 5 stars."), Passage("It has 4 stars."))
     claim = f"{subject} has 4 stars."
     assert objection(Fault(Case(claim, passages)), splice(claim, claim.replace("4", "5"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"), [("stars: 4.0", "replaces a stated number"), ("rooms: 4", None)]
+)
+def test_a_field_outranks_a_remark(field, expected):
+    passages = (Passage("This quiet country inn deserves 5 stars."), Passage(field))
+    claim = "The quiet country inn has a 4.0-star rating."
+    assert objection(Fault(Case(claim, passages)), splice(claim, claim.replace("4.0", "5"))) == expected
