@@ -20,6 +20,7 @@ from fec_ray.verifiers.protocol import Verifier
 _MOST_TRIES = 5
 # Of the proposers: those after the plain fixes and the first corrector.
 _FIRST_FALLBACK = 2
+_FEW_PASSAGES = 3
 
 _Proposer = Callable[[Sequence[Fault]], Sequence[list[Candidate] | None]]
 
@@ -61,10 +62,10 @@ class FixSearch:
     def _with_trust(self, faults: Sequence[Fault], fixes: Sequence[Fix | None]) -> Iterator[Fix | None]:
         """After the search, as in the fit: to search on until a fix is trusted would find the lucky ones."""
         pairs = list(zip(faults, fixes, strict=True))
-        cases = [fault.case for fault, fix in pairs if self._trust and fix and fault.claim is None]
+        cases = [fault.case for fault, fix in pairs if self._trust and fix and _needs_trust(fault)]
         alone = iter(self._verifier.verify([[case] for case in cases]) if cases else [])
         for fault, fix in pairs:
-            if self._trust and fix and fault.claim is None:
+            if self._trust and fix and _needs_trust(fault):
                 yield replace(fix, trust=self._trust.probability(signs(fault, fix, *next(alone))))
             else:
                 yield fix
@@ -117,3 +118,8 @@ class FixSearch:
             else None
             for (fault, candidate), check, scores in zip(tries, checks, fluency, strict=True)
         ]
+
+
+def _needs_trust(fault: Fault) -> bool:
+    """A claim with few passages was given those that settle it, so there is no wrong one to bend it to."""
+    return fault.claim is None or len(fault.case.evidence) > _FEW_PASSAGES

@@ -1,4 +1,4 @@
-"""How likely a fix of a document's statement is to mend a real error, as fitted to labelled texts."""
+"""How likely a fix is to mend a real error, as fitted to labelled texts."""
 
 import math
 from collections.abc import Mapping
