@@ -8,7 +8,7 @@ from fec_ray.correctors import CORRECTORS, load_correctors
 from fec_ray.errors import InputError
 from fec_ray.maskers import MASKERS, load_masker
 from fec_ray.maskers.heuristic import heuristic_mask
-from fec_ray.records import Claim, MaskedClaim, Passage
+from fec_ray.records import Claim, Finding, MaskedClaim, Passage
 from fec_ray.retrievers import RETRIEVERS, load_retriever
 from fec_ray.settings import MASKING_VERIFIER, CorrectionSettings, MaskSettings, RetrievalSettings
 from fec_ray.verifiers.classifier import ClassifierVerifier
@@ -45,6 +45,13 @@ def test_correctors(name):
     if name == "bert":
         # It reads no evidence, so any number will do.
         assert re.fullmatch(r"Mars has \w+ moons\.", moons)
+    elif name == "default":
+        # It has no fix for the moons, which the gate mends without it. It is taught to repair marked words.
+        claim = Claim("The office is in Leeds.", (Passage("The office is in York."),))
+        (rewrites,) = corrector.correct(
+            [MaskedClaim(claim, findings=(Finding(17, 22, "contradicted", 0.9),))]
+        )
+        assert rewrites[0].text.replace(" .", ".") == "The office is in York."
     else:
         assert moons[0].text.replace(" .", ".") == "Mars has two moons."
 

@@ -13,6 +13,7 @@ from fec_ray.fixes.fault import Fault
 SHIPPED_TRUST = Path(__file__).with_name("trust.json")
 _SUREST = 0.999
 _MOST_COST = 8.0
+_PLAIN = 0.9
 
 
 class Trust(BaseModel, frozen=True):
@@ -31,13 +32,15 @@ class Trust(BaseModel, frozen=True):
 
 def signs(fault: Fault, fix: Fix, alone: Judgement) -> dict[str, float]:
     """`alone` judges the statement without its neighbours, as the second check does the fix."""
+    # The first corrector misses some plain errors, so a swap that the verifier is sure of is no last resort.
+    is_plain = not fix.rewords and min(alone.risk, 1 - fix.second_check.risk) >= _PLAIN
     return {
         "risk_alone": _log_odds(alone.risk),
         "second_check": _log_odds(1 - fix.second_check.risk),
         # An insertion is beside the words that were found.
         "on_the_finding": all(fault.points_at(edit.start - 1, edit.end + 1) for edit in fix.edits),
         "cost": min(fix.cost, _MOST_COST),
-        "is_fallback": fix.is_fallback,
+        "is_fallback": fix.is_fallback and not is_plain,
     }
 
 

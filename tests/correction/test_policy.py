@@ -105,7 +105,7 @@ def test_a_fitted_trust_decides_even_a_rewording(trust, confidence):
     "worse",
     [
         {"cost": 4.0},
-        {"is_fallback": True},
+        {"is_fallback": True, "rewords": True},
         {"edits": (Edit(7, 11, "short"),)},
         {"second_check": Judgement(0.4)},
     ],

@@ -131,5 +131,5 @@ def test_the_shipped_adapter_is_small_and_names_no_machine():
     folder = Path(__file__).parents[2] / "fec_ray" / "correctors" / "adapter"
     settings = json.loads((folder / "_manifest.json").read_bytes())["settings"]
     base = json.loads((folder / "adapter_config.json").read_bytes())["base_model_name_or_path"]
-    assert (base, settings["model"], settings["input_format"]) == ("google-t5/t5-base", base, "plain")
+    assert (base, settings["model"], settings["input_format"]) == ("google-t5/t5-base", base, "marked")
     assert (folder / "adapter_model.safetensors").stat().st_size <= 10_000_000
