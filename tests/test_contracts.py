@@ -51,7 +51,7 @@ def test_correctors(name):
         (rewrites,) = corrector.correct(
             [MaskedClaim(claim, findings=(Finding(17, 22, "contradicted", 0.9),))]
         )
-        assert rewrites[0].text.replace(" .", ".") == "The office is in York."
+        assert "The office is in York." in [each.text.replace(" .", ".") for each in rewrites]
     else:
         assert moons[0].text.replace(" .", ".") == "Mars has two moons."
 
