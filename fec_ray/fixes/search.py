@@ -1,6 +1,6 @@
 """Looks for the cheapest fix that the same verifier, reading the same window, finds supported."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -59,16 +59,17 @@ class FixSearch:
             for fault, fix in zip(faults, self._search(faults, [partial_deletions])[0], strict=True)
         ]
 
-    def _with_trust(self, faults: Sequence[Fault], fixes: Sequence[Fix | None]) -> Iterator[Fix | None]:
+    def _with_trust(self, faults: Sequence[Fault], fixes: Sequence[Fix | None]) -> list[Fix | None]:
         """After the search, as in the fit: to search on until a fix is trusted would find the lucky ones."""
-        pairs = list(zip(faults, fixes, strict=True))
-        cases = [fault.case for fault, fix in pairs if self._trust and fix and _needs_trust(fault)]
-        alone = iter(self._verifier.verify([[case] for case in cases]) if cases else [])
-        for fault, fix in pairs:
-            if self._trust and fix and _needs_trust(fault):
-                yield replace(fix, trust=self._trust.probability(signs(fault, fix, *next(alone))))
-            else:
-                yield fix
+        unsure = {index: fix for index, fix in enumerate(fixes) if fix and _needs_trust(faults[index])}
+        if not (trust := self._trust) or not unsure:
+            return list(fixes)
+        alone = self._verifier.verify([[faults[index].case] for index in unsure])
+        trusted = {
+            index: replace(fix, trust=trust.probability(signs(faults[index], fix, judgement)))
+            for (index, fix), (judgement,) in zip(unsure.items(), alone, strict=True)
+        }
+        return [trusted.get(index, fix) for index, fix in enumerate(fixes)]
 
     def _search(
         self, faults: Sequence[Fault], proposers: Sequence[_Proposer]

@@ -32,9 +32,9 @@ class Trust(BaseModel, frozen=True):
 
 def signs(fault: Fault, fix: Fix, alone: Judgement) -> dict[str, float]:
     """`alone` judges the statement without its neighbours, as the second check does the fix."""
-    # The first corrector misses some plain errors, so a sure swap, or a claim's, is no last resort.
+    # The first corrector misses some plain errors, so a sure swap, or any fix of a claim, is no last resort.
     is_sure = min(alone.risk, 1 - fix.second_check.risk) >= _PLAIN
-    is_plain = not fix.rewords and (is_sure or fault.claim is not None)
+    is_plain = fault.claim is not None or (is_sure and not fix.rewords)
     return {
         "risk_alone": _log_odds(alone.risk),
         "second_check": _log_odds(1 - fix.second_check.risk),
