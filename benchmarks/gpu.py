@@ -33,7 +33,7 @@ from fec_ray.models.one_way.reader import OneWayReader
 from fec_ray.models.runtime import queued_runtime, torch_runtime
 from fec_ray.models.span_reader import SpanReader
 from fec_ray.models.tokenization import Inputs, stack_passes
-from fec_ray.models.torch_encoder import TorchEncoder, score_nearby_positions
+from fec_ray.models.torch_encoder import TorchEncoder, speed_up_deberta
 from fec_ray.models.torch_seq2seq import TorchSeq2Seq
 
 transformers = import_transformers()
@@ -154,7 +154,7 @@ class Trials:
         is_mixed = has_gpu() and torch.cuda.is_bf16_supported(including_emulation=False)
         reference, positions = self._span_reader(), {}
         network = deepcopy(reference).to(torch_device())
-        score_nearby_positions(network.classifier, positions)
+        speed_up_deberta(network.classifier, positions)
 
         def gradient(model: SpanReader) -> np.ndarray:
             watch.mark()

@@ -9,7 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 import onnx
-import onnxruntime
 from one_way import settled_claims
 
 from fec_ray.checking.verifiers.classifier import shared_verifier
@@ -49,6 +48,9 @@ def best_products_a_second() -> float:
     graph = onnx.parser.parse_graph("g (uint8[r, w] x) => (int32[r, w] y) { y = MatMulInteger(x, weight) }")
     graph.initializer.append(onnx.numpy_helper.from_array(np.ones((WIDTH, WIDTH), np.int8), "weight"))
     model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 17)], ir_version=9)
+    # Only after fec_ray.models, which turns its telemetry off.
+    import onnxruntime
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = len(os.sched_getaffinity(0))
     session = onnxruntime.InferenceSession(model.SerializeToString(), options)

@@ -9,12 +9,13 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import settings
 
-# Ray reads these on import, which a test module may do before any fixture runs.
+# Ray and ONNX Runtime read these on import, which a test module may do before any fixture runs.
 os.environ.update(
     RAY_USAGE_STATS_ENABLED="0",
     RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0",
     RAY_AUTH_TOKEN=secrets.token_hex(32),
     AWS_EC2_METADATA_DISABLED="true",
+    ORT_DISABLE_TELEMETRY="1",
     # Workers load the helpers' classes.
     PYTHONPATH=os.pathsep.join(filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")])),
 )

@@ -42,7 +42,7 @@ class SpanEncoder:
                 is_typical=True,
             )
 
-        return self._folder.base.load_derived(f"spans 2 {self._folder.digest}", export, onnx_runtime)
+        return self._folder.base.load_derived(f"spans 3 {self._folder.digest}", export, onnx_runtime)
 
     def _in_torch(self, exact: bool) -> Runtime:
         from fec_ray.models.span_network import SpanNetwork

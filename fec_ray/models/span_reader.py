@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from fec_ray.models.tokenization import Inputs
-from fec_ray.models.torch_encoder import encoder_layers, score_nearby_positions
+from fec_ray.models.torch_encoder import encoder_layers, speed_up_deberta
 
 # Shares of the depth. In a classifier's last layer every word holds little but the verdict.
 _READ_DEPTHS = (4 / 6, 5 / 6, 6 / 6)
@@ -60,7 +60,7 @@ class SpanReader(torch.nn.Module):
             return np.asarray(self.read(inputs).float().cpu())
 
     def skip_unread_work(self) -> None:
-        score_nearby_positions(self.classifier)
+        speed_up_deberta(self.classifier)
 
 
 def _zero_embedding(count: int, width: int) -> torch.nn.Embedding:

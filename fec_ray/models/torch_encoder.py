@@ -7,6 +7,7 @@ import numpy as np
 import torch
 
 from fec_ray.models.checkpoints import Checkpoint, import_transformers, load_weights
+from fec_ray.models.deberta import speed_up_attention
 from fec_ray.models.tokenization import Inputs
 
 Head = Literal["logits", "tokens", "states", "mean", "first", "dpr"]
@@ -63,7 +64,7 @@ class TorchEncoder(torch.nn.Module):
     def skip_unread_work(self) -> None:
         """Leave out computation that the output does not depend on, where the model's layout is known."""
         layers = encoder_layers(self.model)
-        score_nearby_positions(self.model)
+        speed_up_deberta(self.model)
         if layers and self.head in ("logits", "first", "states") and hasattr(layers[-1].attention, "output"):
             # Only the first position leaves the last layer.
             layers[-1].attention.output.register_forward_pre_hook(
@@ -76,12 +77,10 @@ def encoder_layers(model: Any) -> Any:
     return getattr(getattr(model.base_model, "encoder", None), "layer", [])
 
 
-def score_nearby_positions(model: Any, projected: dict[Any, Any] | None = None) -> None:
-    """Speed up DeBERTa's attention. `projected` keeps each layer's positions, until the caller clears it."""
+def speed_up_deberta(model: Any, projected: dict[Any, Any] | None = None) -> None:
+    """Other models stay as they are. `projected` keeps each layer's positions, until the caller clears it."""
     for layer in encoder_layers(model):
-        attention: Any = getattr(layer.attention, "self", None)
-        if getattr(attention, "share_att_key", False) and set(attention.pos_att_type) == {"c2p", "p2c"}:
-            attention.disentangled_attention_bias = partial(_nearby_position_bias, attention, projected)
+        speed_up_attention(getattr(layer.attention, "self", None), projected)
 
 
 def _logits_and_states(output: Any) -> Any:
@@ -90,34 +89,3 @@ def _logits_and_states(output: Any) -> Any:
     states = [output.hidden_states[min(round(depth * layers), layers - 1)] for depth in STATE_DEPTHS]
     logits = [output.logits[:, None].expand(-1, states[0].size(1), -1)] if "logits" in output else []
     return torch.cat([*logits, *states], dim=-1)
-
-
-def _nearby_position_bias(
-    attention: Any,
-    projected: dict[Any, Any] | None,
-    query: Any,
-    key: Any,
-    distances: Any,
-    embeddings: Any,
-    scale_factor: int,
-) -> Any:
-    """DeBERTa's position scores, against the distances that occur in the text instead of all 512."""
-    heads, span, width = attention.num_attention_heads, attention.pos_ebd_size, attention.attention_head_size
-    length = query.size(1)
-    places = (distances.reshape(1, 1, length, length).long() + span).clamp(0, 2 * span - 1)
-    known = {} if projected is None else projected
-    if length not in known:
-        bounds = places.min(), places.max() + 1
-        # An export needs tensors, but slicing by one makes the host wait for a GPU.
-        known[length] = bounds if projected is None else tuple(map(int, bounds))
-    low, high = known[length]
-
-    def scores(states: Any, projection: Any, picks: Any) -> Any:
-        if projection not in known:
-            known[projection] = projection(embeddings[: 2 * span]).view(-1, heads, width).permute(1, 2, 0)
-        against_each = states.view(-1, heads, length, width) @ known[projection][:, :, low:high]
-        return against_each.gather(-1, (picks - low).expand(against_each.size(0), heads, length, length))
-
-    to_position = scores(query, attention.key_proj, places)
-    from_position = scores(key, attention.query_proj, places.transpose(-1, -2)).transpose(-1, -2)
-    return (to_position + from_position).view(-1, length, length) / (width * scale_factor) ** 0.5

@@ -24,7 +24,7 @@ from fec_ray.models.devices import has_gpu
 from fec_ray.models.span_folder import ROLE, SpanFolder, SpanShape
 from fec_ray.models.span_network import SpanNetwork
 from fec_ray.models.tokenization import EncoderTokenizer, Inputs
-from fec_ray.models.torch_encoder import encoder_layers, score_nearby_positions
+from fec_ray.models.torch_encoder import encoder_layers, speed_up_deberta
 from fec_ray.training.int8_products import multiply_in_int8
 from fec_ray.training.learner import has_fast_bfloat16
 from fec_ray.training.objective import Example
@@ -65,7 +65,7 @@ class PassReader(torch.nn.Module):
         super().__init__()
         self.network = network
         self._positions: dict[Any, Any] = {}
-        score_nearby_positions(network.classifier, self._positions)
+        speed_up_deberta(network.classifier, self._positions)
 
     def forward(self, passes: Sequence[Inputs]) -> list[torch.Tensor]:
         try:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import onnx
 import onnxruntime
@@ -15,7 +19,7 @@ from fec_ray.models.int8 import mean_activations, quantise_products, quantise_we
 from fec_ray.models.runtime import Runtime
 from fec_ray.models.seq2seq import QuantisedSeq2Seq
 from fec_ray.models.tokenization import EncoderTokenizer
-from fec_ray.models.torch_encoder import score_nearby_positions
+from fec_ray.models.torch_encoder import speed_up_deberta
 from fec_ray.models.torch_seq2seq import TorchSeq2Seq
 
 PAIRS = [
@@ -97,14 +101,14 @@ def tiny_deberta(tmp_path):
     return onnx_export.TorchEncoder(Checkpoint("random", tmp_path, ""), "logits")
 
 
-def test_in_training_deberta_reads_two_numbers_from_the_device_however_deep(tmp_path):
+def test_in_training_deberta_never_waits_for_the_device(tmp_path):
     model, ids = tiny_deberta(tmp_path), np.ones((2, 9), int)
     inputs = {"input_ids": ids, "attention_mask": ids}
     before = model.run(inputs)
-    score_nearby_positions(model.model, {})
+    speed_up_deberta(model.model, {})
     with torch.profiler.profile() as profile:
         after = model.run(inputs)
-    assert [event.name for event in profile.events()].count("aten::item") == 2
+    assert "aten::item" not in [event.name for event in profile.events()]
     assert np.allclose(after, before, atol=1e-4)
 
 
@@ -112,7 +116,7 @@ def test_in_training_deberta_reads_two_numbers_from_the_device_however_deep(tmp_
 def test_skipping_unread_work_leaves_deberta_s_output(tmp_path, length):
     model = tiny_deberta(tmp_path)
     ids = np.random.default_rng(0).integers(1, 50, (3, length))
-    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+    inputs = {"input_ids": ids, "attention_mask": (np.arange(length) < [[length], [length - 1], [2]]) * 1}
     before = model.run(inputs)
     model.skip_unread_work()
     assert np.allclose(model.run(inputs), before, atol=1e-4)
@@ -135,3 +139,18 @@ def test_wrong_logits_are_not_lost_among_states():
     reference = np.random.default_rng(0).standard_normal((12, 5, 3_000))
     outputs = np.concatenate([-reference[..., :3], reference[..., 3:]], axis=-1)
     assert agrees(outputs, reference) and not agrees(outputs, reference, logits=3)
+
+
+def test_onnx_runtime_is_told_not_to_report_its_use():
+    script = (
+        "import os, sys\n"
+        "def stop(event, arguments):\n"
+        "    if event == 'import' and arguments[0] == 'onnxruntime':\n"
+        "        print(os.environ.get('ORT_DISABLE_TELEMETRY'), flush=True)\n"
+        "        os._exit(0)\n"
+        "sys.addaudithook(stop)\n"
+        "import fec_ray\n"
+        "fec_ray.Pipeline().check_document('Mars has five moons.', ['Mars has two moons.'])\n"
+    )
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", script], env=environment, text=True) == "1\n"

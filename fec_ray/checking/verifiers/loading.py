@@ -1,7 +1,6 @@
 """Turns the values of --verifier and --second-verifier into readers, and those into a judge."""
 
 from fec_ray.checking.judge import Judge
-from fec_ray.checking.verdict import CLASSIFIER_WEIGHTS, SHIPPED_WEIGHTS, VerdictWeights
 from fec_ray.checking.verifiers.classifier import shared_verifier
 from fec_ray.checking.verifiers.close import CloseReader
 from fec_ray.checking.verifiers.detectors import detector_format, load_detector
@@ -11,7 +10,7 @@ from fec_ray.checking.verifiers.nli import NliVerifier
 from fec_ray.checking.verifiers.own import OwnVerifier
 from fec_ray.checking.verifiers.protocol import Verifier
 from fec_ray.checking.verifiers.spans import SpanVerifier, is_span_model, span_folder_name, span_models
-from fec_ray.checking.verifiers.weights import weights_for
+from fec_ray.checking.verifiers.weights import fitted_weights, weights_for
 from fec_ray.core.errors import InputError
 from fec_ray.core.methods import find_method, is_own_class
 from fec_ray.core.settings import NO_VERIFIER, SECOND_VERIFIER, CorrectionSettings
@@ -27,19 +26,12 @@ def load_judge(
 ) -> Judge:
     """`first` is the first reader, if that is loaded already."""
     first = first or load_verifier(settings.verifier, settings, calls)
-    second = next((load_verifier(name, settings, calls) for name in _readers(settings)[1:]), None)
+    names = reader_names(settings)
+    second = load_verifier(names[1], settings, calls) if names[1:] else None
     if isinstance(second, SpanVerifier):
         second = CloseReader(second)
-    return Judge(first, second, weights_for(first, second, fitted_weights(settings)))
-
-
-def fitted_weights(settings: CorrectionSettings) -> VerdictWeights | None:
-    """The first reader's own, or else the shipped ones that suit the second."""
-    first, *second = _readers(settings)
-    shipped = SHIPPED_WEIGHTS if all(map(is_span_model, second)) else CLASSIFIER_WEIGHTS
-    if is_span_model(first):
-        return VerdictWeights.of(find_checkpoint(span_folder_name(first)), shipped)
-    return VerdictWeights.of(None, shipped) if second else None
+    fitted = fitted_weights(names) if names[1:] or is_span_model(names[0]) else None
+    return Judge(first, second, weights_for(first, second, fitted))
 
 
 def load_verifier(
@@ -65,7 +57,7 @@ def is_classifier(name: str) -> bool:
 
 def judge_models(settings: CorrectionSettings) -> list[str]:
     """The models that it will load. What is no verifier is refused here."""
-    return [model for name in _readers(settings) for model in verifier_models(name)]
+    return [model for name in reader_names(settings) for model in verifier_models(name)]
 
 
 def verifier_models(name: str) -> list[str]:
@@ -82,7 +74,7 @@ def verifier_models(name: str) -> list[str]:
     return [name]
 
 
-def _readers(settings: CorrectionSettings) -> list[str]:
+def reader_names(settings: CorrectionSettings) -> list[str]:
     """Whoever names another kind of verifier wants to see what that one does."""
     usual = SECOND_VERIFIER if is_span_model(settings.verifier) else NO_VERIFIER
     second = settings.second_verifier or usual

@@ -85,9 +85,10 @@ def _calibrate(
     folder: "SpanFolder", settings: CorrectionSettings, texts: list["LabelledText"], out: "Location"
 ) -> dict[str, Any]:
     """Gives the manifest's details, which keep the curves of the model's training."""
-    from fec_ray.checking.verdict import VERDICT_WEIGHTS, VerdictWeights
-    from fec_ray.checking.verifiers.loading import fitted_weights, load_judge
+    from fec_ray.checking.verdict import VERDICT_WEIGHTS
+    from fec_ray.checking.verifiers.loading import load_judge, reader_names
     from fec_ray.checking.verifiers.spans import SpanVerifier
+    from fec_ray.checking.verifiers.weights import fitted_weights
     from fec_ray.files.storage.location import Location
     from fec_ray.files.storage.manifest import read_manifest
     from fec_ray.models.span_folder import CONFIG, WEIGHTS
@@ -102,7 +103,7 @@ def _calibrate(
         for name in (CONFIG, WEIGHTS):
             shutil.copy(folder.checkpoint.folder / name, scratch)
         verifier.calibration.save(Path(scratch))
-        start = fitted_weights(settings) or VerdictWeights.of()
+        start = fitted_weights(reader_names(settings))
         fit_verdicts(examples, start, _PULL).save(Path(scratch, VERDICT_WEIGHTS))
         Location.of(scratch).copy_to(out)
     trained = read_manifest(Location.of(folder.checkpoint.folder))
