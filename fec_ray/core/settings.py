@@ -108,6 +108,8 @@ class RetrievalSettings:
     )
     # Look FEVER's pointers up instead of searching.
     gold: bool = False
+    # A verifier ranks the passages again, with its own weights.
+    for_verifier: bool = False
     # The fingerprints of indexed files that have changed, for workers on machines that lack the files.
     outdated: frozenset[str] = frozenset()
 

@@ -9,7 +9,7 @@ from fec_ray.checking.exact.values import ValueKind, find_values, own_numbers
 from fec_ray.core.text import english
 from fec_ray.core.text.edits import Edit, apply_edits
 from fec_ray.core.text.mentions import Kind, find_mentions
-from fec_ray.core.text.quantities import number_value
+from fec_ray.core.text.quantities import SCALES, number_value
 from fec_ray.core.text.spelling import ADDRESS, TAG, spell
 from fec_ray.core.text.words import find_words, fold, folded_words
 from fec_ray.fixing.fault import Fault
@@ -18,6 +18,8 @@ _PICTURE = regex.compile(r"\p{Emoji_Presentation}|\p{Extended_Pictographic}")
 # Sentences that end in what could be an abbreviation, such as "art.", come here unsplit.
 _SENTENCE_BREAK = re.compile(r"\w{3}[.!?]\s+[A-Z]")
 _OPENING_QUOTE, _CLOSING_QUOTE = re.compile(r"(?<!\S)'(?=[^\W\d])"), re.compile(r"(?<=\S)'(?!\w)")
+# "1.3" is not copied from "1.35", nor from "1.3 million".
+_ENDS = rf"(?![.,]?\w|\s+(?i:{'|'.join(SCALES)})\b)"
 
 
 def veto(fault: Fault, edits: Sequence[Edit]) -> str | None:
@@ -39,7 +41,7 @@ def invents(text: str, sources: str) -> bool:
     for value in find_values(text):
         # "Twenty" is not copied from "twenty five".
         is_spelled = value.amount and value.text[0].isalpha()
-        is_copied = not is_spelled and re.search(rf"(?<![\w.,]){re.escape(value.text)}(?![.,]?\w)", sources)
+        is_copied = not is_spelled and re.search(rf"(?<![\w.,]){re.escape(value.text)}{_ENDS}", sources)
         if value.kind is not ValueKind.NAME:
             if not (is_copied or any(map(value.is_held_by, theirs))):
                 return True

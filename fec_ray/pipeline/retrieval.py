@@ -29,7 +29,8 @@ class IndexEvidence:
     ) -> None:
         self._is_gold, self._is_wide = settings.gold, for_verifier and not settings.gold
         top_k = settings.top_k * (_TIMES_FOR_A_VERIFIER if self._is_wide else 1)
-        self._index = load_retriever(replace(settings, top_k=top_k), sections=sections and self._is_wide)
+        settings = replace(settings, top_k=top_k, for_verifier=self._is_wide)
+        self._index = load_retriever(settings, sections=sections and self._is_wide)
 
     def of_claims(self, claims: Sequence[Claim], *, replace_own: bool = False) -> list[Found | None]:
         """None for a claim that keeps its own."""

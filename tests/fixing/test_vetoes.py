@@ -61,3 +61,9 @@ def test_an_address_is_copied_whole_or_not_at_all(fix, expected):
 def test_a_part_of_a_spelled_number_is_an_invention():
     assert invents("It has twenty rooms.", "It has twenty five rooms.")
     assert not invents("It has twenty five rooms.", "It has twenty five rooms.")
+
+
+@pytest.mark.parametrize("scale", ["thousand", "million", "Billion"])
+def test_a_number_without_its_scale_is_an_invention(scale):
+    assert invents("It sold 1.3 copies.", f"It sold 1.3 {scale} copies.")
+    assert not invents(f"It sold 1.3 {scale} copies.", f"It sold 1.3 {scale} copies.")

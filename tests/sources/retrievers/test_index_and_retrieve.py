@@ -57,9 +57,11 @@ def index(corpus, shared_ray):
     return str(out)
 
 
-@pytest.mark.parametrize("name", ["rerank", "lexical", "dense"])
-def test_each_retriever_finds_the_evidence_whatever_the_batch(index, corpus, name):
-    retriever = load_retriever(RetrievalSettings(index, name))
+@pytest.mark.parametrize(
+    ("name", "for_verifier"), [("rerank", False), ("rerank", True), ("lexical", False), ("dense", False)]
+)
+def test_each_retriever_finds_the_evidence_whatever_the_batch(index, corpus, name, for_verifier):
+    retriever = load_retriever(RetrievalSettings(index, name, for_verifier=for_verifier))
     found = retriever.retrieve(CLAIMS)
     by_id = {claim.id: passages for claim, passages in zip(CLAIMS, found, strict=True)}
     for claim, gold in {"curie": "Marie_Curie#1", "mars": "Mars#1", "titanic": "Titanic#1"}.items():
