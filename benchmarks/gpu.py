@@ -118,7 +118,8 @@ class Trials:
         return self._encode(self._span_reader(), _pass_batcher(), passes, lambda one: one["marks"].size)
 
     def second_reader(self) -> Outcome:
-        return self._encode_passes(self._classifier("DebertaV2", LARGE, **DEBERTA), "logits", 60, 300)
+        passes = self._passes(self._claims, 60, 300, marks=True)
+        return self._encode(self._span_reader(LARGE), _pass_batcher(), passes, lambda one: one["marks"].size)
 
     def reranker(self) -> Outcome:
         return self._encode_passes(self._classifier("Bert", MINI), "logits", 30, 120)
@@ -209,8 +210,8 @@ class Trials:
         )  # fmt: skip
         return getattr(transformers, f"{family}ForSequenceClassification")(config).eval()
 
-    def _span_reader(self) -> SpanReader:
-        classifier = self._classifier("DebertaV2", BASE, **DEBERTA)
+    def _span_reader(self, shape: Any = BASE) -> SpanReader:
+        classifier = self._classifier("DebertaV2", shape, **DEBERTA)
         return SpanReader(classifier, MARKS, classifier.config.num_hidden_layers // 2)
 
     def _passes(self, count: int, shortest: int, longest: int, *, marks: bool = False) -> list[Inputs]:

@@ -93,11 +93,12 @@ def _refuse_own_verifier(out: str, judge: str) -> None:
     from fec_ray.files.storage.location import Location
 
     manifest = run_manifest(out)
-    verifier = manifest and manifest.settings.get("verifier")
+    # Its models include the second reader, and each adapter's base.
+    used = [manifest.settings.get("verifier"), *manifest.models] if manifest else []
     # Hub names ignore case, and a folder has many spellings.
-    if verifier and Location.of(verifier).uri.lower() == Location.of(judge).uri.lower():
+    if Location.of(judge).uri.lower() in {Location.of(name).uri.lower() for name in used if name}:
         raise InputError(
-            f"{judge} was this run's verifier, so it would be marking its own work; "
+            f"{judge} took part in this run, so it would be marking its own work; "
             "choose another --judge, such as facebook/bart-large-mnli"
         )
 

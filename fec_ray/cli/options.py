@@ -78,7 +78,7 @@ Workers = Annotated[
     typer.Option(
         metavar="N|MIN:MAX",
         envvar="FEC_WORKERS",
-        help="Model workers. By default, one a core, or as many as the GPUs hold.",
+        help="Model workers. By default, as many as the cores and memory, or the GPUs, hold.",
         rich_help_panel=_RESOURCES,
     ),
 ]

@@ -33,9 +33,10 @@ def correction_rows():
     return [correction_row(correction) for correction in corrections()]
 
 
-def write_run(folder, rows, schema=CORRECTION_SCHEMA, settings=None, complete=True):
+def write_run(folder, rows, schema=CORRECTION_SCHEMA, settings=None, complete=True, models=None):
     """Two shards, neither in input order."""
-    Manifest(kind="run", settings=settings or {}, complete=complete).write(Location.of(folder))
+    manifest = Manifest(kind="run", settings=settings or {}, models=models or {}, complete=complete)
+    manifest.write(Location.of(folder))
     for shard in (0, 1):
         pq.write_table(pa.Table.from_pylist(rows[shard::2][::-1], schema), folder / f"part-{shard}.parquet")
     return str(folder)

@@ -34,7 +34,7 @@ def verifier(
     """Train a model that weighs text against evidence. Give the folder to --verifier.
 
     With --index, evidence is retrieved for NOT ENOUGH INFO claims that have none; the others keep their own.
-    --model spans and --model one-way go on from the shipped verifier of that objective.
+    --model spans, spans-large or one-way goes on from that shipped verifier.
     """
     if layers and objective != "spans":
         raise InputError("--layers goes with --objective spans")

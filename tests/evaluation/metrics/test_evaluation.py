@@ -169,8 +169,11 @@ def test_the_judge_reads_a_passage_with_its_context():
 
 
 def test_a_real_judge_accepts_the_right_fix_only_and_never_its_own_run(tmp_path):
-    out = write_run(tmp_path / "a", correction_rows(), settings={"verifier": "some/Verifier"})
+    out = write_run(
+        tmp_path / "a", correction_rows(), settings={"verifier": "some/Verifier"}, models={"some/Base": "1"}
+    )
     found = evaluate(out, "--judge", MASKING_VERIFIER)["judge"]
     assert (found["corrected"], found["supported"]["value"]) == (2, 50)
-    with pytest.raises(InputError, match="own work"):
-        fec("evaluate", out, "--judge", "some/verifier")
+    for judge in ("some/verifier", "some/base"):
+        with pytest.raises(InputError, match="own work"):
+            fec("evaluate", out, "--judge", judge)
