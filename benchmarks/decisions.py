@@ -59,8 +59,7 @@ TRUST = (
     "swaps_a_value swaps_an_exact_value",
     "old_words_supported fluency_lost replaces_a_held_value leaves_a_doubted_value words_removed words_added "
     "several_edits only_denies only_deletes only_adds only_small_words drops_a_value loses_the_subject "
-    "changes_a_measure changes_a_pronoun old_words_in_sources new_words_not_in_sources "
-    "ends_mid_phrase share_lost passages second_reader_passes_it",
+    "changes_a_measure new_words_not_in_sources ends_mid_phrase share_lost second_reader_passes_it",
 )
 # How much a statement of each family counts. Real documents are what the product is for.
 FAMILIES = {"documents": 1.0, "claims": 0.4}

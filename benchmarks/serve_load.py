@@ -7,6 +7,7 @@ Everything runs on loopback, and the clients share the server's cores. A wrong o
 
 import argparse
 import asyncio
+import json
 import os
 import socket
 import subprocess
@@ -141,6 +142,29 @@ class Service:
             yield replies
 
 
+async def lone_answers(service: Service) -> dict[str, str]:
+    """The six-sentence answers about httpx, one at a time, each with the whole manual as its sources."""
+    folder = Path(os.environ["FEC_DATA"], "documents/httpx")
+    sources = [
+        {"source": file.name, "text": file.read_text()} for file in sorted(folder.glob("files/**/*.md"))
+    ]
+    answers = map(json.loads, (folder / "answers.jsonl").read_text().splitlines())
+    asked = [
+        {"text": each["text"], "question": each["question"]} for each in answers if len(each["parts"]) == 6
+    ]
+    figures = {}
+    for edit in (False, True):
+        replies = []
+        for number, answer in enumerate(asked):
+            body, started = answer | {"sources": sources, "edit": edit}, time.monotonic()
+            async with service.session.post("/v1/document", json=body, raise_for_status=True) as response:
+                await response.read()
+            replies.append(Reply(number, "answered", time.monotonic() - started))
+        name = f"{len(asked)} six-sentence answers, {'corrected' if edit else 'checked'}"
+        figures[name] = percentiles(replies, "answered")
+    return figures
+
+
 async def steady_load(service: Service) -> tuple[list[Reply], float]:
     started = time.monotonic()
     async with service.clients(iter(range(len(service.rows)))) as replies:
@@ -221,6 +245,7 @@ async def measure(
             service = Service(session, process, rows)
             await service.until_replicas(lambda running: running == workers)
             steady, rate = await steady_load(service)
+            lone_figures = await lone_answers(service)
             flooded, overload_figures = await overload(service, OVERLOAD * rate, seconds)
             interrupted, recovery = await kill_a_replica(service, workers)
     right = {reply.number for reply in steady if reply.outcome == "right"}
@@ -232,6 +257,7 @@ async def measure(
         f"{rate / batch_rate:.0%} of the batch job",
         "HTTP: outcomes": outcomes(steady),
         "HTTP: latency": percentiles(steady, "right"),
+        **lone_figures,
         **overload_figures,
         "A replica killed: outcomes": outcomes(interrupted),
         "A replica killed: time until it is replaced": f"{recovery:.0f} s",

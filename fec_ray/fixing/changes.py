@@ -33,8 +33,6 @@ def change_signs(fault: Fault, edits: Sequence[Edit]) -> dict[str, float]:
     return {
         # An insertion is beside the words that were found.
         "on_the_finding": all(fault.points_at(edit.start - 1, edit.end + 1) for edit in edits),
-        # Among many passages, one may support a wrong fix by chance.
-        "passages": math.log(max(len(fault.case.evidence), 1)),
         "mends_a_value": mends,
         # No reader can overrule an exact check, but otherwise the two should agree that it is wrong.
         "second_reader_passes_it": not mends and fault.judgement.signs.get("second_wrong", 0) < 0,
@@ -51,8 +49,6 @@ def change_signs(fault: Fault, edits: Sequence[Edit]) -> dict[str, float]:
         **wording_signs(text, fixed),
         "drops_a_value": lost_kinds(text, fixed) > 0,
         "loses_the_subject": loses_the_subject(fault, fixed),
-        "changes_a_pronoun": not english.PRONOUNS.intersection(old) <= set(new),
-        "old_words_in_sources": len(lost & content_stems(fault.evidence)) / max(len(lost), 1),
         "new_words_not_in_sources": len(gained - content_stems(fault.evidence)) / max(len(gained), 1),
     }
 

@@ -21,7 +21,7 @@ EVIDENCE = Passage("The lido opened in 1931, and has 4 pools. It is heated.", "L
         ("The lido opened in 1950.", "The lido opened in spring.", "drops_a_value"),
         ("The lido cost $40.", "The lido cost 12%.", "changes_a_measure"),
         ("The lido is heated.", "The pool is heated.", "loses_the_subject"),
-        ("She heats it.", "He heats it.", "changes_a_pronoun"),
+        ("She heats it.", "He heats it.", "only_small_words"),
         ("The lido is cold.", "The lido is warm.", "new_words_not_in_sources"),
     ],
 )
