@@ -35,7 +35,7 @@ def serve(
     ] = None,
     queue: Annotated[
         int | None,
-        typer.Option(min=1, help="Claims that may wait for each worker. By default 64, or 512 on a GPU."),
+        typer.Option(min=1, help="Claims that may wait for each worker. By default 64, or 2,048 on a GPU."),
     ] = None,
     workers: options.Workers = None,
     gpus_per_worker: options.GpusPerWorker = 0,

@@ -67,6 +67,21 @@ def placed_actors(class_name: str) -> int:
     )
 
 
+def lost_actors(class_name: str) -> dict[str, bool]:
+    """This job's such actors whose process died unasked, by id, and whether Ray ended it to free memory."""
+    import ray
+    from ray._private.state import actors
+
+    job = ray.JobID.from_hex(ray.get_runtime_context().get_job_id())
+    lost = {}
+    for name, actor in actors(job_id=job, actor_state_name="DEAD").items():
+        for_memory = actor["DeathCause"].HasField("oom_context")
+        death = actor["DeathCause"].actor_died_error_context
+        if class_name in actor["ActorClassName"] and (for_memory or death.reason == death.WORKER_DIED):
+            lost[name] = for_memory
+    return lost
+
+
 def ask_for_no_spare_node() -> None:
     """Ray Data asks for room for one actor more than a busy pool has, even at the pool's maximum.
 

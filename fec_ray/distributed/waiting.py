@@ -4,7 +4,7 @@ import logging
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
@@ -22,35 +22,52 @@ _SECONDS_TO_STOP = 60.0
 
 @contextmanager
 def watch_for_workers(
-    class_name: str, each: Shape, limit_minutes: float | None, count: int = 1
+    class_name: str,
+    each: Shape,
+    limit_minutes: float | None,
+    count: int = 1,
+    check: Callable[[], None] | None = None,
 ) -> Iterator[None]:
     """Counts as a wait any time in which fewer than `count` actors of this class have a process.
 
-    So it also covers a job whose nodes are taken away. With a limit, call it in the main thread.
+    So it also covers a job whose nodes are taken away. `check` is called at each look, and a FecError from it
+    ends the block. With that or a limit, call this in the main thread.
     """
     finished = threading.Event()
-    given_up: list[str] = []
+    given_up: list[FecError] = []
 
-    def watch() -> None:
+    def look_until_finished() -> None:
         since, notices = time.monotonic(), 0
         while not finished.wait(_SECONDS_BETWEEN_LOOKS):
+            if check:
+                check()
             if placed_actors(class_name) >= count:
                 since, notices = time.monotonic(), 0
                 continue
             waited = time.monotonic() - since
             if limit_minutes and waited >= limit_minutes * 60:
-                given_up.append(_describe(each, count, waited))
-                # Ctrl-C is the one way to stop that Ray Data, Train and Serve all heed.
-                signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
-                # Python drops an interrupt that lands in a finaliser, so it may have to be sent again.
-                finished.wait(_SECONDS_TO_STOP)
-            elif waited >= (notices + 1) * _SECONDS_BETWEEN_NOTICES:
+                raise FecError(
+                    f"reached --wait-limit while waiting {_describe(each, count, waited)}\n"
+                    "The same command goes on from where it stopped"
+                )
+            if waited >= (notices + 1) * _SECONDS_BETWEEN_NOTICES:
                 notices += 1
                 logger.info("Waiting %s", _describe(each, count, waited))
 
+    def watch() -> None:
+        try:
+            look_until_finished()
+        except FecError as error:
+            given_up.append(error)
+        # Python drops an interrupt that lands in a finaliser, so it may have to be sent again.
+        while not finished.is_set():
+            # Ctrl-C is the one way to stop that Ray Data, Train and Serve all heed.
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+            finished.wait(_SECONDS_TO_STOP)
+
     watcher = threading.Thread(target=watch, daemon=True)
     with ExitStack() as cleanup:
-        if limit_minutes:
+        if limit_minutes or check:
             # A shell's background jobs ignore Ctrl-C.
             before = signal.signal(signal.SIGINT, signal.default_int_handler)
             cleanup.callback(signal.signal, signal.SIGINT, before)
@@ -65,10 +82,7 @@ def watch_for_workers(
         except BaseException:
             if not given_up:
                 raise
-            raise FecError(
-                f"reached --wait-limit while waiting {given_up[0]}\n"
-                "The same command goes on from where it stopped"
-            ) from None
+            raise given_up[0] from None
 
 
 def _describe(each: Shape, count: int, waited: float) -> str:

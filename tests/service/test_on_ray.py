@@ -249,6 +249,7 @@ def test_load_is_shed_and_adds_a_replica_and_killed_replicas_come_back(server, e
         wait_until(lambda: server.replicas() == 2 and len(server.model_processes()) == 2, 300)
         statuses.clear()
         wait_until(lambda: 200 in statuses)
+    wait_until(lambda: server.log.read_text().count("A replica crashed or was killed") == 2)
 
 
 def test_the_page_asks_for_the_token_is_refused_under_load_and_then_quotes_the_index(server):

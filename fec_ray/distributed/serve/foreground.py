@@ -10,13 +10,15 @@ from fec_ray.core.errors import FecError, InputError
 from fec_ray.distributed.capacity import fit_pool
 from fec_ray.distributed.ray_internals import join_address
 from fec_ray.distributed.serve.application import build_with_token
+from fec_ray.distributed.serve.losses import LostReplicas
 from fec_ray.distributed.waiting import watch_for_workers
 from fec_ray.service.arguments import ServeArguments
 
 logger = logging.getLogger(__name__)
 
 _APPLICATION = "fec"
-_SECONDS_BETWEEN_LOOKS = 30
+_REPLICA = ":Models"
+_SECONDS_BETWEEN_LOOKS = 15
 
 
 def serve_until_stopped(arguments: ServeArguments, host: str, port: int, token: str | None) -> None:
@@ -36,8 +38,9 @@ def serve_until_stopped(arguments: ServeArguments, host: str, port: int, token: 
         logger.info("Loading the models")
         pool = arguments.pool
         each = {"CPU": 1, "GPU": pool.gpus_per_worker}
+        losses, fewest = LostReplicas(_REPLICA), fit_pool(pool).minimum
         try:
-            with watch_for_workers(":Models", each, pool.wait_limit, fit_pool(pool).minimum):
+            with watch_for_workers(_REPLICA, each, pool.wait_limit, fewest, losses.check_the_start):
                 serve.run(application, name=_APPLICATION)
         except RuntimeError as error:
             raise FecError(f"the service did not start: {_last_line(error)}") from error
@@ -48,6 +51,7 @@ def serve_until_stopped(arguments: ServeArguments, host: str, port: int, token: 
         print(f"Serving on http://{address}", flush=True)
         while _APPLICATION in serve.status().applications:
             time.sleep(_SECONDS_BETWEEN_LOOKS)
+            losses.tell()
         raise FecError("the service was removed from the cluster")
     except KeyboardInterrupt:
         logger.info("Stopping")

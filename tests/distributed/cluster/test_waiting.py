@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import signal
 import sys
 import time
@@ -19,6 +20,7 @@ from fec_ray.core.errors import FecError
 from fec_ray.core.settings import Pool, PoolSize
 from fec_ray.distributed import capacity, waiting
 from fec_ray.distributed.pool import run_shards
+from fec_ray.distributed.serve.losses import LostReplicas
 
 
 @pytest.fixture
@@ -111,6 +113,28 @@ def test_the_limit_ends_a_wait_that_begins_when_the_workers_are_lost(monkeypatch
         time.sleep(60)
     assert not list(placed)
     assert signal.getsignal(signal.SIGINT) == before
+
+
+def test_a_start_is_given_up_when_replicas_keep_dying_but_not_for_those_that_are_stopped(notices):
+    @ray.remote(num_cpus=0)
+    class Mayfly:
+        def process(self):
+            return os.getpid()
+
+    stopped, *killed = actors = [Mayfly.remote() for _ in range(4)]
+    _, *processes, last = ray.get([actor.process.remote() for actor in actors])
+    losses = LostReplicas("Mayfly")
+    ray.kill(stopped)
+    for process in processes:
+        os.kill(process, signal.SIGKILL)
+    wait_until(lambda: waiting.placed_actors("Mayfly") == 1)
+    losses.check_the_start()
+    with (
+        pytest.raises(FecError, match=f"{len(killed)} replicas died"),
+        waiting.watch_for_workers("Mayfly", {"CPU": 1}, None, check=losses.check_the_start),
+    ):
+        os.kill(last, signal.SIGKILL)
+        time.sleep(60)
 
 
 @pytest.mark.parametrize(
