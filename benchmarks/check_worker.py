@@ -27,6 +27,7 @@ import numpy as np
 from lime_worker import module
 
 TURNS = 3
+FULL_CALL = 32
 FIELDS = ("id", "question", "text", "sources")
 LOGITS = np.random.default_rng(0).standard_normal((4_096, 5), np.float32)
 
@@ -49,7 +50,7 @@ class FreeNetworks:
         return 2 * LOGITS[(inputs["input_ids"] * inputs["attention_mask"]).sum(axis=1) % len(LOGITS), :3]
 
     def _of_tokens(self, inputs: dict[str, np.ndarray]) -> np.ndarray:
-        """With these offsets about 40% of the statements go to the second reader, as real ones do."""
+        """With these offsets about half of the statements go to the second reader, as real ones do."""
         outputs = LOGITS[inputs["input_ids"] % len(LOGITS)] - (3.3, 0, 0, 0, 0)
         outputs[:, :, 2:] = self._of_pass(inputs)[:, None] + (2.0, 0, 0)
         return outputs
@@ -149,7 +150,8 @@ def compare(checkouts: list[Path], documents: list[dict[str, Any]], second_verif
         calls, twice = (np.concatenate([one[name] for one in own[1:]]) for name in ("calls", "read_twice"))
         print(
             f"{checkout}: {each * TURNS / total:.1f} documents a second, {calls.sum():,} passes at a median "
-            f"of {np.median(calls):g} a call, and {twice.mean():.0%} of {len(twice):,} statements read twice"
+            f"of {np.median(calls):g} a call, {calls[calls >= FULL_CALL].sum() / calls.sum():.0%} of them in "
+            f"calls of {FULL_CALL} or more, and {twice.mean():.0%} of {len(twice):,} statements read twice"
         )
     ratio, ratios = seconds[1].sum() / seconds[0].sum(), seconds[1] / seconds[0]
     print(f"{ratio:.2f} times as many, and {ratios.min():.2f} to {ratios.max():.2f} by turn")

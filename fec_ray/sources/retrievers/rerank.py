@@ -16,6 +16,7 @@ from fec_ray.sources.retrievers.lexical import LexicalRetriever
 _SPARE_CANDIDATES = 4
 _SPARE_CANDIDATES_IF_LARGE = 18
 # In a corpus this small, the cross-encoder takes a third of a check's time and finds the readers no more.
+# In 30,000 sentences of Wikipedia it does find more.
 _MERGED_PASSAGES = 20_000
 _RANK_OFFSET = 4
 
