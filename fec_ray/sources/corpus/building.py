@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
@@ -14,7 +13,7 @@ from fec_ray.core.errors import InputError
 from fec_ray.core.records import Passage
 from fec_ray.files.storage.location import Location
 from fec_ray.sources.corpus import layout
-from fec_ray.sources.corpus.lexical import write_lexical
+from fec_ray.sources.corpus.lexical import lexical_scratch, write_lexical
 from fec_ray.sources.corpus.pages import Page, read_pages
 from fec_ray.sources.corpus.passages import split_pages
 from fec_ray.sources.corpus.reuse import Previous, reader_version
@@ -61,7 +60,7 @@ def index_words(count: int, index: Location) -> None:
         write_lexical(passages, Path(folder.path))
         return
     # tantivy writes only to a local disk.
-    with tempfile.TemporaryDirectory(prefix="fec-ray-lexical-") as scratch:
+    with lexical_scratch() as scratch:
         write_lexical(passages, Path(scratch))
         Location.of(scratch).copy_to(folder)
 

@@ -27,6 +27,11 @@ _ANALYZER = (
 )
 
 
+def lexical_scratch() -> tempfile.TemporaryDirectory[str]:
+    """A temporary folder for tantivy, whose watcher thread may put a lock file in it as it is removed."""
+    return tempfile.TemporaryDirectory(prefix="fec-ray-lexical-", ignore_cleanup_errors=True)
+
+
 def write_lexical(passages: Iterable[Passage], folder: Path) -> None:
     schema = tantivy.SchemaBuilder()
     for field in ("title", "body"):
@@ -53,7 +58,7 @@ def write_lexical(passages: Iterable[Passage], folder: Path) -> None:
 class LexicalIndex:
     def __init__(self, folder: Path) -> None:
         # tantivy takes a lock in the folder that it opens, and an index may be read-only.
-        with tempfile.TemporaryDirectory(prefix="fec-ray-lexical-") as links:
+        with lexical_scratch() as links:
             for file in folder.glob("[!.]*"):
                 Path(links, file.name).symlink_to(file)
             index = tantivy.Index.open(links)

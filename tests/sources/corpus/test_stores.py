@@ -1,3 +1,5 @@
+import os
+import tempfile
 from pathlib import Path
 
 import faiss
@@ -32,6 +34,22 @@ def test_lexical_search_folds_stems_and_breaks_ties_by_order(tmp_path):
         assert [number for number, _ in index.search(query, 3)] == [50]
     assert index.search("the *", 3) == []
     assert (index.page("P"), index.page("Q")) == (list(range(50)), [])
+
+
+def test_a_lock_that_tantivy_takes_late_does_not_stop_an_index_from_opening(tmp_path, monkeypatch):
+    (folder := tmp_path / "lexical").mkdir()
+    write_lexical([Passage("A boat.")], folder)
+    remove = os.rmdir
+
+    def remove_just_after_a_lock(path, **options):
+        Path(path, ".tantivy-meta.lock").touch()
+        remove(path, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(tempfile, "tempdir", str(tmp_path))
+        patch.setattr(os, "rmdir", remove_just_after_a_lock)
+        index = LexicalIndex(folder)
+    assert [number for number, _ in index.search("boat", 1)] == [0]
 
 
 @pytest.mark.parametrize(
