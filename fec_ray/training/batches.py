@@ -1,7 +1,7 @@
 """Which examples make up each step. It depends on the seed alone, never on the number of workers."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -46,6 +46,13 @@ def batches_from(
         for indices in batches[skipped if epoch == first_epoch else 0 :]:
             # Slices, as `take` would first copy the whole table.
             yield [table.slice(place, 1).to_pylist()[0] for place in places[indices]]
+
+
+def split_into_passes(examples: Sequence[Example], tokens: int) -> list[Sequence[Example]]:
+    """Nearly equal groups that each pad to at most `tokens`, or hold one example."""
+    longest = max(len(example.get("input_ids", ())) for example in examples)
+    count = math.ceil(len(examples) / max(tokens // max(longest, 1), 1))
+    return [examples[len(examples) * n // count : len(examples) * (n + 1) // count] for n in range(count)]
 
 
 def _pieces(values: np.ndarray, size: int) -> list[np.ndarray]:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from safetensors.torch import load_file, save_file
 
 from fec_ray.core.records import Claim
+from fec_ray.training.batches import split_into_passes
 from fec_ray.training.objective import Example, Objective
 from fec_ray.training.settings import TrainingSettings
 
@@ -23,6 +24,8 @@ _WARM_UP_SHARE = 0.06
 _GRADIENT_NORM = 1.0
 _POINTS_IN_HISTORY = 200
 _VALIDATION_BATCH = 32
+# A CPU worker keeps the memory of its largest pass, which would otherwise be a batch of the longest rows.
+_CPU_PASS_TOKENS = 2_048
 
 
 class Position(BaseModel):
@@ -66,16 +69,24 @@ class Learner:
         share = batch[rank::workers]
         # A worker with no share must still join in the averaging.
         weight = 1 / sum(len(example["labels"]) for example in batch) if share else 0.0
-        with self._precision():
-            loss = self._objective.loss(parallel_model or self.model, share or batch[:1]) * weight
-        (loss * workers).backward()
+        model, share = parallel_model or self.model, share or batch[:1]
+        passes = split_into_passes(share, _CPU_PASS_TOKENS) if self._device.type == "cpu" else [share]
+        # Workers may differ in their number of passes, so only each one's last joins in the averaging.
+        alone = getattr(model, "no_sync", nullcontext)
+        losses = []
+        for examples in passes:
+            with nullcontext() if examples is passes[-1] else alone():
+                with self._precision():
+                    loss = self._objective.loss(model, examples) * weight
+                (loss * workers).backward()
+            losses.append(loss.detach())
         torch.nn.utils.clip_grad_norm_(self._weights.values(), _GRADIENT_NORM)
         rate = self._settings.learning_rate * rate_factor(self.position.step, self._steps)
         self._optimiser.param_groups[0]["lr"] = rate
         self._optimiser.step()
         self._optimiser.zero_grad()
         self.position.step += 1
-        return loss.item()
+        return torch.stack(losses).sum().item()
 
     def record_loss(self, loss: float) -> None:
         position = self.position

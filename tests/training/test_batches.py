@@ -3,7 +3,7 @@ import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fec_ray.training.batches import batches_from, count_steps, plan_epoch
+from fec_ray.training.batches import batches_from, count_steps, plan_epoch, split_into_passes
 
 
 def examples(rows, variants):
@@ -19,6 +19,17 @@ def test_an_epoch_holds_each_example_once(count, batch_size, seed):
     batches = plan_epoch(np.arange(count) % 11, batch_size, seed, epoch=0)
     assert sorted(np.concatenate(batches)) == list(range(count))
     assert len(batches) == count_steps(count, batch_size, epochs=1)
+
+
+@given(st.lists(st.integers(0, 60), min_size=1, max_size=40), st.integers(1, 200))
+def test_passes_hold_each_example_once_and_keep_to_their_size(lengths, tokens):
+    batch = [{"row": row, "input_ids": [0] * length} for row, length in enumerate(lengths)]
+    passes = split_into_passes(batch, tokens)
+    assert [example for one in passes for example in one] == batch
+    for one in passes:
+        assert len(one) == 1 or len(one) * max(len(example["input_ids"]) for example in one) <= tokens
+    if len(batch) * max(*lengths, 1) <= tokens:
+        assert len(passes) == 1
 
 
 def test_batches_need_little_padding_and_change_each_epoch():

@@ -4,6 +4,7 @@ import pytest
 import torch
 from helpers.tiny_training import birthplace_claims
 
+from fec_ray.training import learner as learning
 from fec_ray.training.corrector import SupervisedObjective
 from fec_ray.training.learner import Learner, rate_factor
 from fec_ray.training.settings import TrainingSettings
@@ -44,6 +45,30 @@ def test_workers_shares_add_up_to_the_loss_of_the_batch(tiny_t5, workers):
     batch[0] = batch[0] | {"labels": batch[0]["labels"][:2]}
     shares = [learner.learn(batch, rank, workers) for rank in range(workers)]
     assert sum(shares) == pytest.approx(learner.learn(batch), rel=1e-2)
+
+
+def test_a_long_batch_takes_several_passes_and_teaches_the_same(tiny_t5, monkeypatch):
+    monkeypatch.setattr(learning, "has_fast_bfloat16", lambda device: False)
+
+    def step(tokens):
+        monkeypatch.setattr(learning, "_CPU_PASS_TOKENS", tokens)
+        learner, (batch, *_) = start(TrainingSettings(tiny_t5, 1, 1e-2))
+        batch[0] = batch[0] | {"labels": batch[0]["labels"][:2]}
+        sizes, gradients = [], {}
+        learner.model.register_forward_pre_hook(
+            lambda _, __, inputs: sizes.append(inputs["input_ids"].numel()), with_kwargs=True
+        )
+        for name, weight in learner.model.named_parameters():
+            weight.register_post_accumulate_grad_hook(
+                lambda weight, name=name: gradients.update({name: weight.grad.clone()})
+            )
+        return learner.learn(batch), gradients, sizes
+
+    whole_loss, whole_gradients, [whole_size] = step(10**6)
+    loss, gradients, sizes = step(whole_size // 2)
+    assert len(sizes) > 1 and max(sizes) <= whole_size // 2
+    assert loss == pytest.approx(whole_loss, rel=1e-5)
+    torch.testing.assert_close(gradients, whole_gradients, rtol=1e-3, atol=1e-5)
 
 
 def test_dropout_is_used_only_when_asked_for(tiny_t5):

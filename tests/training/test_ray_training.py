@@ -77,6 +77,42 @@ def test_two_workers_end_equal_and_outlive_the_death_of_one(shared_ray, tiny_t5,
     assert hashlib.sha256(safetensors.torch.save(kept)).hexdigest() == first[1]
 
 
+def test_two_workers_end_equal_when_one_needs_more_passes(shared_ray, tiny_t5, claims_file, tmp_path):
+    import ray
+
+    if ray.cluster_resources()["CPU"] < 2:
+        pytest.skip("needs two cores")
+
+    class Uneven(SupervisedObjective):
+        def load_model(self):
+            from fec_ray.training import learner
+
+            if os.environ.get("RANK") == "1":
+                learner._CPU_PASS_TOKENS = 1
+            return super().load_model()
+
+        def loss(self, model, examples):
+            with (tmp_path / f"passes-{os.environ['RANK']}").open("a") as log:
+                log.write(".")
+            return super().loss(model, examples)
+
+        def score(self, model, claims):
+            with (tmp_path / f"sums-{os.environ['RANK']}").open("a") as log:
+                print([weight.sum().item() for weight in model.parameters()], file=log)
+            return [0.0] * len(claims)
+
+    settings = TrainingSettings(tiny_t5, epochs=1, learning_rate=1e-2, batch_size=4)
+    out, resources = Location.of(tmp_path / "model"), Resources(Pool(PoolSize(2, 2)))
+    train_model(
+        TrainingRun(ClaimSource(str(claims_file)), out, settings, resources=resources), Uneven(settings)
+    )
+
+    assert [(tmp_path / f"passes-{rank}").stat().st_size for rank in (0, 1)] == [10, 20]
+    first, second = ((tmp_path / f"sums-{rank}").read_text().splitlines() for rank in (0, 1))
+    assert first == second
+    assert len(set(first)) == 4
+
+
 @pytest.mark.slow
 def test_a_killed_command_goes_on_from_its_checkpoint(shared_ray, tiny_bert, claims_file, tmp_path, caplog):
     out = tmp_path / "verifier"

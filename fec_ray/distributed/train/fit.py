@@ -37,6 +37,9 @@ logger = logging.getLogger(__name__)
 _RESTARTS = 3
 # glibc hands large tensors back to the kernel when they are freed, and every step then faults them in again.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32), "MALLOC_ARENA_MAX": "1"}
+# Each batch has its own shapes, and by default oneDNN and torch each keep kernels for 1,024 of them. With
+# those among the freed tensors, a worker grows by gigabytes. One step needs only a few dozen.
+_KEEP_FEW_KERNELS = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "64", "LRU_CACHE_CAPACITY": "64"}
 
 
 def fit(
@@ -55,9 +58,8 @@ def fit(
     examples = encode_claims(split.train, course, pool)
     scaling = plan_workers(workers, possible, course.settings)
     each = scaling.resources_per_worker
-    environment = worker_environment(
-        uses_gpu=scaling.use_gpu, cores=each["CPU"], **({} if scaling.use_gpu else _KEEP_FREED_MEMORY)
-    )
+    memory = {} if scaling.use_gpu else _KEEP_FREED_MEMORY | _KEEP_FEW_KERNELS
+    environment = worker_environment(uses_gpu=scaling.use_gpu, cores=each["CPU"], **memory)
     with _shown_news(course.steps) as news:
         trainer = TorchTrainer(
             lambda: train_on_worker(course, news),
